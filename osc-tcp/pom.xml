@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.github.casement</groupId>
+    <artifactId>casement-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>osc-tcp</artifactId>
+  <name>Casement TCP</name>
+  <description>Windows and messages between nodes, over TCP.</description>
+
+  <properties>
+    <module.name>io.github.casement.tcp</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.github.casement</groupId>
+      <artifactId>mpi-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-buffer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport</artifactId>
+    </dependency>
+  </dependencies>
+</project>
