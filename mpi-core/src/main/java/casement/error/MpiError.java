@@ -1,0 +1,39 @@
+package casement.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure inside the library, on its way to the public call, which passes it to an error handler. */
+public final class MpiError extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final ErrorClass errorClass;
+
+    /** Records no stack trace: the exception that the user sees has the one that matters. */
+    public MpiError(ErrorClass errorClass, String message, @Nullable Throwable cause) {
+        super(message, cause, false, false);
+        this.errorClass = errorClass;
+    }
+
+    /** Classifies any exception. The JDK's refusals to touch closed or confined memory are the user's buffer's fault. */
+    public static MpiError from(Throwable failure) {
+        if (failure instanceof MpiError error) {
+            return error;
+        }
+        if (failure instanceof WrongThreadException) {
+            return new MpiError(ErrorClass.BUFFER, "the memory is confined to another thread", failure);
+        }
+        if (failure instanceof IllegalStateException && "Already closed".equals(failure.getMessage())) {
+            return new MpiError(ErrorClass.BUFFER, "the memory has been freed, or its arena closed", failure);
+        }
+        return new MpiError(ErrorClass.INTERN, failure.toString(), failure);
+    }
+
+    public ErrorClass errorClass() {
+        return errorClass;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,76 @@
+package casement.link;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The engine's lock. It costs one atomic instruction, where the JDK's locks cost two, because releasing it wakes
+ * nobody: it is held briefly or handed over on request, so contenders look again by themselves.
+ */
+final class EngineLock {
+    private static final int SPINS = 128;
+    private static final int YIELDS = 256;
+    private static final long NAP_NANOS = 50_000;
+
+    /** The id of the holder, or 0. */
+    private final AtomicLong holder = new AtomicLong();
+
+    private final AtomicInteger contenders = new AtomicInteger();
+
+    boolean tryAcquire() {
+        return holder.compareAndSet(0, Thread.currentThread().threadId());
+    }
+
+    void acquire() {
+        if (!tryAcquire()) {
+            contend();
+        }
+    }
+
+    void release() {
+        holder.setRelease(0);
+    }
+
+    boolean isHeld() {
+        return holder.getOpaque() != 0;
+    }
+
+    boolean isHeldByCurrentThread() {
+        return holder.getOpaque() == Thread.currentThread().threadId();
+    }
+
+    boolean isContended() {
+        return contenders.getOpaque() > 0;
+    }
+
+    /** Releases the lock, gives a contender time to take it, and takes it back. */
+    void handOver() {
+        release();
+        for (int attempt = 0; isContended() && holder.getOpaque() == 0; attempt++) {
+            backOff(attempt);
+        }
+        acquire();
+    }
+
+    private void contend() {
+        if (isHeldByCurrentThread()) {
+            throw new IllegalStateException("the engine's lock is not reentrant");
+        }
+        contenders.incrementAndGet();
+        for (int attempt = 0; holder.getOpaque() != 0 || !tryAcquire(); attempt = Math.min(attempt + 1, YIELDS)) {
+            backOff(attempt);
+        }
+        contenders.decrementAndGet();
+    }
+
+    private static void backOff(int attempt) {
+        if (attempt < SPINS) {
+            Thread.onSpinWait();
+        } else if (attempt < YIELDS) {
+            Thread.yield();
+        } else {
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+    }
+}

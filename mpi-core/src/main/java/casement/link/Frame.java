@@ -1,0 +1,140 @@
+package casement.link;
+
+import casement.memory.Bytes;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reusable view of one frame in a link's memory, for writing or reading. Offsets count from the frame's start, and
+ * every access is checked against its length. Byte 0 is the kind, which selects the {@link FrameHandler}.
+ *
+ * <p>An outgoing frame is valid until it is committed, and an incoming one until its handler returns.
+ */
+public final class Frame {
+    /** The part of a transport that takes in the payload behind a frame. */
+    public interface BulkSource {
+        /** See {@link Frame#receiveBulk}. */
+        void receiveInto(MemorySegment destination, long offset, BulkListener listener);
+    }
+
+    private MemorySegment memory = MemorySegment.NULL;
+    private long start;
+    private int length;
+    private long bulkLength;
+    private @Nullable BulkSource bulkSource;
+
+    /** For transports: points the view at a frame that has no bulk payload. */
+    @SuppressWarnings("ReferenceEquality")
+    public Frame wrap(MemorySegment memory, long start, int length) {
+        if (this.memory != memory) { // Spares the collector's write barrier.
+            this.memory = memory;
+        }
+        this.start = start;
+        this.length = length;
+        this.bulkLength = 0;
+        return this;
+    }
+
+    /** For transports: says that a payload follows the frame just wrapped. */
+    public Frame withBulk(long length, BulkSource source) {
+        bulkLength = length;
+        bulkSource = source;
+        return this;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int kind() {
+        return Byte.toUnsignedInt(getByte(0));
+    }
+
+    /** The length of the payload that follows this frame, or 0. */
+    public long bulkLength() {
+        return bulkLength;
+    }
+
+    /**
+     * Has the whole payload written to the destination as it arrives. Later frames of the link wait for it. A payload
+     * for which the handler does not call this is discarded. The listener may run before this returns.
+     */
+    public void receiveBulk(MemorySegment destination, long offset, BulkListener listener) {
+        Objects.checkFromIndexSize(offset, bulkLength, destination.byteSize());
+        Objects.requireNonNull(bulkSource).receiveInto(destination, offset, listener);
+    }
+
+    /** The memory that holds the frame, for copies and kernels. Take offsets into it from {@link #offset}. */
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** Where {@code bytes} bytes at {@code at} lie in {@link #memory()}, after checking that the frame has them. */
+    public long offset(int at, long bytes) {
+        if (at < 0 || bytes < 0 || bytes > length - at) {
+            throw outOfBounds(at, bytes);
+        }
+        return start + at;
+    }
+
+    public byte getByte(int at) {
+        return Bytes.getByte(memory, offset(at, Byte.BYTES));
+    }
+
+    public short getShort(int at) {
+        return Bytes.getShort(memory, offset(at, Short.BYTES));
+    }
+
+    public int getInt(int at) {
+        return Bytes.getInt(memory, offset(at, Integer.BYTES));
+    }
+
+    public long getLong(int at) {
+        return Bytes.getLong(memory, offset(at, Long.BYTES));
+    }
+
+    public long getWord(int at, int bytes) {
+        return Bytes.getWord(memory, offset(at, bytes), bytes);
+    }
+
+    /** Copies bytes out of the frame. */
+    public void getBytes(int at, MemorySegment to, long toAt, long bytes) {
+        Bytes.copy(memory, offset(at, bytes), to, toAt, bytes);
+    }
+
+    public Frame putByte(int at, int value) {
+        Bytes.putByte(memory, offset(at, Byte.BYTES), (byte) value);
+        return this;
+    }
+
+    public Frame putShort(int at, int value) {
+        Bytes.putShort(memory, offset(at, Short.BYTES), (short) value);
+        return this;
+    }
+
+    public Frame putInt(int at, int value) {
+        Bytes.putInt(memory, offset(at, Integer.BYTES), value);
+        return this;
+    }
+
+    public Frame putLong(int at, long value) {
+        Bytes.putLong(memory, offset(at, Long.BYTES), value);
+        return this;
+    }
+
+    public Frame putWord(int at, int bytes, long word) {
+        Bytes.putWord(memory, offset(at, bytes), bytes, word);
+        return this;
+    }
+
+    /** Copies bytes into the frame. */
+    public Frame putBytes(int at, MemorySegment from, long fromAt, long bytes) {
+        Bytes.copy(from, fromAt, memory, offset(at, bytes), bytes);
+        return this;
+    }
+
+    private IndexOutOfBoundsException outOfBounds(int at, long bytes) {
+        return new IndexOutOfBoundsException("a frame of " + length + " bytes has no " + bytes + " bytes at " + at);
+    }
+}
