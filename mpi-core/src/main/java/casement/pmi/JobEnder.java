@@ -1,0 +1,143 @@
+package casement.pmi;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the failure of this rank into the end of the whole job, with one message. */
+final class JobEnder {
+    static final int NO_PEER = -1;
+
+    /** A failed rank stays until the launcher ends it, so that peers see no broken connection and report nothing. */
+    private static final long LINGER_NS = TimeUnit.SECONDS.toNanos(5);
+
+    /** The time that another launcher gets to end the job for a peer's own failure, before we report its loss. */
+    private static final long PEER_GRACE_NS = TimeUnit.SECONDS.toNanos(1);
+
+    private final @Nullable Launcher launcher;
+    private final int rank;
+    private final AtomicBoolean inJob = new AtomicBoolean(true);
+    private final AtomicBoolean aborting = new AtomicBoolean();
+
+    JobEnder(@Nullable Launcher launcher, int rank) {
+        this.launcher = launcher;
+        this.rank = rank;
+    }
+
+    void watchProcess() {
+        // Casement's launcher sees an early exit for itself. Slurm would leave the other ranks waiting.
+        if (launcher != null && launcher.control() == null) {
+            Runtime.getRuntime().addShutdownHook(new Thread(this::abortIfUnfinalized, "casement-exit"));
+        }
+        watch(Thread.currentThread());
+        if (!Thread.currentThread().getName().equals("main")) {
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getName().equals("main")) {
+                    watch(thread);
+                }
+            }
+        }
+    }
+
+    /** Returns true the first time. */
+    boolean leaveJob() {
+        return inJob.getAndSet(false);
+    }
+
+    void abort(int code, int lostPeer, String message) {
+        int status = (code & 0xFF) == 0 ? 1 : code & 0xFF;
+        if (aborting.getAndSet(true)) {
+            pause(PEER_GRACE_NS + LINGER_NS);
+        }
+        try {
+            System.out.flush();
+            System.err.flush();
+            if (launcher == null || !inJob.get()) {
+                print(message);
+            } else {
+                tellLauncher(launcher, status, lostPeer, message);
+                pause(LINGER_NS);
+            }
+        } catch (IOException launcherGone) {
+            print(message);
+        } finally {
+            Runtime.getRuntime().halt(status);
+        }
+    }
+
+    private void abortIfUnfinalized() {
+        if (!inJob.get() || endedBySignal()) {
+            return;
+        }
+        pause(PEER_GRACE_NS / 2); // a shutdown hook of the application's may be calling Finalize
+        if (inJob.get()) {
+            abort(1, NO_PEER, "exited without calling MPI.Finalize");
+        }
+    }
+
+    /** A launcher signals every rank at once, and each would report it. The JVM names the thread after the signal. */
+    private static boolean endedBySignal() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> thread.getName().matches("SIG\\w+ handler"));
+    }
+
+    private void tellLauncher(Launcher launcher, int status, int lostPeer, String message) throws IOException {
+        if (launcher.control() != null) {
+            launcher.control().abort(status, lostPeer, message);
+            return;
+        }
+        if (lostPeer != NO_PEER) {
+            pause(PEER_GRACE_NS);
+        }
+        print(message);
+        launcher.pmi().abort(status);
+    }
+
+    private void print(String message) {
+        System.err.println("casement: rank " + rank + " on " + Host.name() + " failed: " + message.stripTrailing());
+        System.err.flush();
+    }
+
+    private void watch(Thread thread) {
+        thread.setUncaughtExceptionHandler(new EscapedException(thread.getUncaughtExceptionHandler()));
+    }
+
+    private static void pause(long nanos) {
+        long end = System.nanoTime() + nanos;
+        for (long left = nanos; left > 0; left = end - System.nanoTime()) {
+            Thread.interrupted(); // a pending interrupt would turn the wait into a spin
+            LockSupport.parkNanos(left);
+        }
+    }
+
+    /** Ends the job even if other threads would keep the JVM alive. A handler of the application's runs first. */
+    private final class EscapedException implements Thread.UncaughtExceptionHandler {
+        private final Thread.@Nullable UncaughtExceptionHandler previous;
+
+        EscapedException(Thread.@Nullable UncaughtExceptionHandler previous) {
+            this.previous = previous;
+        }
+
+        @Override
+        public void uncaughtException(Thread thread, Throwable exception) {
+            String message = "uncaught exception";
+            try {
+                StringWriter trace = new StringWriter();
+                exception.printStackTrace(new PrintWriter(trace));
+                message = "uncaught exception in thread \"" + thread.getName() + "\"\n" + trace;
+                // A thread's group stands in when it has no handler, and would print the trace a second time.
+                Thread.UncaughtExceptionHandler own =
+                        previous instanceof ThreadGroup ? Thread.getDefaultUncaughtExceptionHandler() : previous;
+                if (own != null) {
+                    own.uncaughtException(thread, exception);
+                }
+            } finally {
+                abort(1, NO_PEER, message);
+            }
+        }
+    }
+}

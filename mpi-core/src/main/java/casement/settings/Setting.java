@@ -1,0 +1,127 @@
+package casement.settings;
+
+import casement.error.ErrorClass;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Every setting that users can change. {@code mpirun --help} and {@code docs/settings.md} are generated from this list.
+ *
+ * <p>A setting's value is the system property {@code casement.name}, else the variable {@code CASEMENT_NAME}, else its
+ * default. {@code mpirun --mca name value} sets the variable. Each accessor looks the value up afresh, so hot paths
+ * keep what they read. An illegal value is {@code ERR_ARG}.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // Syntax is a record of immutable values
+public enum Setting {
+    OSC(
+            "",
+            Syntax.text("NAMES"),
+            "The window modules to use, such as shm,tcp. A leading ^ excludes them instead. Empty means all."),
+    OSC_VERBOSE("0", Syntax.flag(), "Print which module serves each target of a new window, and why."),
+    MPI_PARAM_CHECK("1", Syntax.flag(), "Check arguments and epochs. Bounds are checked whatever this says."),
+    MAX_TEAMS("4096", Syntax.number(0, Integer.MAX_VALUE), "The most communicators that a rank may hold at once."),
+    SHMEM(
+            "auto",
+            Syntax.oneOf("auto", "memfd", "file"),
+            "What backs shared memory: anonymous memory (Linux only) or a mapped file."),
+    SSH_COMMAND("ssh", Syntax.text("COMMAND"), "The command, with options, by which mpirun reaches other hosts."),
+    REMOTE_HOME(
+            "",
+            Syntax.text("DIRECTORY"),
+            "Where Casement is installed on other hosts. Empty means the same path as on this one."),
+    HOST_TIMEOUT(
+            "30",
+            Syntax.number(1, 1_000_000),
+            "The seconds for which a host may be silent before mpirun takes it for lost and ends the job.");
+
+    private final String defaultValue;
+    private final Syntax syntax;
+    private final String help;
+
+    Setting(String defaultValue, Syntax syntax, String help) {
+        this.defaultValue = defaultValue;
+        this.syntax = syntax;
+        this.help = help;
+    }
+
+    /** Raises {@code ERR_ARG} for the first setting whose value is illegal. */
+    public static void validateAll() {
+        for (Setting setting : values()) {
+            setting.text();
+        }
+    }
+
+    /** Returns the name that follows {@code --mca}. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Returns the name of the environment variable. */
+    public String variable() {
+        return "CASEMENT_".concat(name());
+    }
+
+    /** Returns the name of the system property. */
+    public String property() {
+        return "casement.".concat(key());
+    }
+
+    /** Returns the value that applies when the user gives none. */
+    public String defaultValue() {
+        return defaultValue;
+    }
+
+    /** Returns a short description of the legal values, such as {@code auto|memfd|file}. */
+    public String legalValues() {
+        return syntax.describe();
+    }
+
+    /** Returns what the setting does, in whole sentences. */
+    public String help() {
+        return help;
+    }
+
+    /** Returns the current value. Flags read "0" or "1" and choices are in lower case, however they were typed. */
+    public String text() {
+        return validate(asTyped());
+    }
+
+    /** Returns the current value of a numeric setting whose range fits an {@code int}. */
+    public int intValue() {
+        return Integer.parseInt(text());
+    }
+
+    /** Returns the current value of a numeric setting. */
+    public long longValue() {
+        return Long.parseLong(text());
+    }
+
+    /** Returns the current value of a flag. */
+    public boolean enabled() {
+        return text().equals("1");
+    }
+
+    /** Returns the comma-separated items of the current value, without blanks. */
+    public List<String> list() {
+        return Syntax.items(text());
+    }
+
+    /** Returns {@code value} in the form that {@link #text} gives, or raises {@code ERR_ARG} if it is illegal. */
+    public String validate(String value) {
+        String canonical = syntax.canonical(value);
+        if (canonical == null) {
+            throw ErrorClass.ARG.error("setting %s cannot be \"%s\" (expected: %s)", key(), value, legalValues());
+        }
+        return canonical;
+    }
+
+    /** Tells whether a flag has been turned off. Unlike {@link #enabled} it cannot fail. */
+    boolean turnedOff() {
+        return "0".equals(syntax.canonical(asTyped()));
+    }
+
+    private String asTyped() {
+        String value = System.getProperty(property(), System.getenv(variable()));
+        return value == null || value.isBlank() ? defaultValue : value;
+    }
+}
