@@ -1,5 +1,7 @@
 package casement.error;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** A failure inside the library, on its way to the public call, which passes it to an error handler. */
@@ -30,6 +32,15 @@ public final class MpiError extends RuntimeException {
 
     public ErrorClass errorClass() {
         return errorClass;
+    }
+
+    /** The message, and the cause's stack trace if there is one: what to print when no call can throw this. */
+    public String describeWithCause() {
+        StringWriter text = new StringWriter().append(getMessage());
+        if (getCause() != null) {
+            getCause().printStackTrace(new PrintWriter(text.append(System.lineSeparator())));
+        }
+        return text.toString().stripTrailing();
     }
 
     @Override

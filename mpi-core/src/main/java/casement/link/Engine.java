@@ -2,6 +2,7 @@ package casement.link;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.pmi.Bootstrap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -193,12 +194,8 @@ public final class Engine {
         return routes.framesSent() - framesReceived;
     }
 
-    /**
-     * Sends what is left, and closes the transports. The caller does not hold the lock.
-     *
-     * @param barrier waits for every rank without using the engine
-     */
-    public void shutDown(Runnable barrier) {
+    /** Sends what is left, waits for every rank, and closes the transports. The caller does not hold the lock. */
+    public void shutDown(Bootstrap bootstrap) {
         lock();
         try {
             await(new Drained());
@@ -209,7 +206,7 @@ public final class Engine {
         } finally {
             unlock();
         }
-        barrier.run();
+        bootstrap.barrier();
         for (Watcher watcher : watchers) {
             watcher.shutDown();
         }

@@ -1,0 +1,106 @@
+package casement.job;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.link.Engine;
+import casement.pmi.Bootstrap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that exists between {@code Init} and {@code Finalize}. A process runs one job, once. */
+public final class Job {
+    private static volatile @Nullable Job running;
+    private static volatile boolean started;
+    private static volatile boolean finished;
+
+    private final Thread mainThread = Thread.currentThread();
+    private final int threadLevel;
+    private final Bootstrap bootstrap;
+    private final Engine engine;
+
+    private Job(int threadLevel) {
+        this.threadLevel = threadLevel;
+        bootstrap = Bootstrap.connect();
+        bootstrap.endJobOnFailure();
+        boolean crowded = bootstrap.ranksOnMachine() > Runtime.getRuntime().availableProcessors();
+        engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
+        Transports.open(bootstrap, engine);
+        engine.start();
+    }
+
+    /** Joins the job. Collective over all its ranks. */
+    public static synchronized void start(int threadLevel) {
+        if (started) {
+            throw ErrorClass.LIFE_CYCLE.error("MPI has already been initialised, which a process can do only once");
+        }
+        running = new Job(threadLevel);
+        started = true;
+    }
+
+    /** Leaves the job. Collective over all its ranks. */
+    public static synchronized void finish() {
+        current().stop();
+        running = null;
+        finished = true;
+    }
+
+    /** The running job. Before {@code Init} and after {@code Finalize} this throws. */
+    public static Job current() {
+        Job job = running;
+        if (job == null) {
+            throw notRunning();
+        }
+        return job;
+    }
+
+    public static boolean isRunning() {
+        return running != null;
+    }
+
+    public static boolean hasStarted() {
+        return started;
+    }
+
+    public static boolean hasFinished() {
+        return finished;
+    }
+
+    public Thread mainThread() {
+        return mainThread;
+    }
+
+    /** One of MPI's {@code THREAD_} levels. */
+    public int threadLevel() {
+        return threadLevel;
+    }
+
+    public Bootstrap bootstrap() {
+        return bootstrap;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Ends every rank, with this message printed once. Never returns. */
+    public void abort(int status, String message) {
+        bootstrap.abort(status, message);
+    }
+
+    private void stop() {
+        engine.shutDown(bootstrap);
+        bootstrap.close();
+    }
+
+    private static MpiError notRunning() {
+        return ErrorClass.LIFE_CYCLE.error(finished ? "called after MPI.Finalize" : "called before MPI.Init");
+    }
+
+    /** A class rather than a lambda, which would add to every rank's start-up time. */
+    private final class EndJob implements Consumer<MpiError> {
+        @Override
+        public void accept(MpiError failure) {
+            abort(failure.errorClass().code(), failure.describeWithCause());
+        }
+    }
+}
