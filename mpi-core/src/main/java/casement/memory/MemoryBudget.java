@@ -1,0 +1,51 @@
+package casement.memory;
+
+import casement.error.ErrorClass;
+import casement.os.Headroom;
+
+/**
+ * Refuses growth that the machine or the control group cannot hold, which would otherwise end with the OOM killer.
+ * Not thread-safe.
+ *
+ * <p>Ranks do not coordinate. Each takes its pages at once, in steps that are a small share of what is left, and asks
+ * the system again between steps. So every rank sees the others' memory, touched or not, and ranks that grow together
+ * overshoot by less than the reserve.
+ */
+public final class MemoryBudget {
+    /** What is left alone for the JVMs to grow in. */
+    private static final long RESERVE = 64L << 20;
+
+    private static final long MIN_STEP = 2L << 20;
+    private static final long STEPS_IN_HEADROOM = 256;
+
+    private final Headroom headroom;
+
+    /** How much may be taken before the system is asked again. */
+    private long allowance = MIN_STEP;
+
+    /** Measures growth against a headroom. */
+    public MemoryBudget(Headroom headroom) {
+        this.headroom = headroom;
+    }
+
+    /**
+     * Admits the next step of an allocation, or throws {@code ERR_NO_MEM} if what remains of it does not fit.
+     *
+     * @param step the bytes that the caller takes now
+     * @param remaining the bytes still to be taken, with this step
+     * @param wanted the size of the whole allocation
+     */
+    public void admit(long step, long remaining, long wanted) {
+        if (step > allowance || (remaining >= wanted && wanted > allowance)) {
+            long usable = Math.max(0, headroom.availableBytes() - RESERVE);
+            if (remaining > usable) {
+                allowance = 0;
+                throw ErrorClass.NO_MEM.error(
+                        "cannot allocate %d bytes: the machine and its control groups have %d bytes left",
+                        wanted, usable + Math.max(0, wanted - remaining));
+            }
+            allowance = Math.max(MIN_STEP, usable / STEPS_IN_HEADROOM);
+        }
+        allowance -= step;
+    }
+}
