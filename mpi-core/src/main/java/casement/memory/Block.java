@@ -119,20 +119,18 @@ public abstract class Block {
     }
 
     /** Frees the block unless it is pinned or freed, and says whether it did. */
-    final boolean freeByUser() {
-        synchronized (this) {
-            if (!STATE.compareAndSet(this, 0, FREED)) {
-                return false;
-            }
-            try {
-                closeViews();
-            } catch (RuntimeException inUse) {
-                state = 0;
-                throw inUse;
-            }
+    final synchronized boolean freeByUser() {
+        if (!STATE.compareAndSet(this, 0, FREED)) {
+            return false;
         }
-        release();
-        return true;
+        try {
+            closeViews();
+            release();
+            return true;
+        } catch (RuntimeException inUse) {
+            state = 0;
+            throw inUse;
+        }
     }
 
     private void closeViews() {

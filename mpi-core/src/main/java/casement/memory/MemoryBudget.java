@@ -31,12 +31,12 @@ public final class MemoryBudget {
     /**
      * Admits the next step of an allocation, or throws {@code ERR_NO_MEM} if what remains of it does not fit.
      *
-     * @param step the bytes that the caller takes now
-     * @param remaining the bytes still to be taken, with this step
+     * @param remaining the bytes still to be taken
      * @param wanted the size of the whole allocation
+     * @return how many bytes to take before asking again: all that remain, or a multiple of 2 MiB
      */
-    public void admit(long step, long remaining, long wanted) {
-        if (step > allowance || (remaining >= wanted && wanted > allowance)) {
+    public long admit(long remaining, long wanted) {
+        if (remaining > allowance) {
             long usable = Math.max(0, headroom.availableBytes() - RESERVE);
             if (remaining > usable) {
                 allowance = 0;
@@ -44,8 +44,10 @@ public final class MemoryBudget {
                         "cannot allocate %d bytes: the machine and its control groups have %d bytes left",
                         wanted, usable + Math.max(0, wanted - remaining));
             }
-            allowance = Math.max(MIN_STEP, usable / STEPS_IN_HEADROOM);
+            allowance = Math.max(MIN_STEP, (usable / STEPS_IN_HEADROOM) & -MIN_STEP);
         }
+        long step = Math.min(remaining, allowance);
         allowance -= step;
+        return step;
     }
 }

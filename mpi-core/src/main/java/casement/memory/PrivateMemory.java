@@ -20,7 +20,7 @@ final class PrivateMemory implements SharedMemory {
 
     @Override
     public synchronized Block allocate(long bytes) {
-        budget.admit(bytes, bytes, bytes);
+        budget.admit(bytes, bytes);
         Arena arena = Arena.ofShared();
         MemorySegment memory;
         try {

@@ -109,9 +109,12 @@ public final class Libc {
         return callInt("pwrite", descriptor, data.address(), data.byteSize(), offset);
     }
 
-    /** Maps the start of a file, shared and writable. The segment is never closed: see {@link #munmap}. */
-    public static MemorySegment mmap(int descriptor, long bytes) throws IOException {
-        long address = invoke(function("mmap"), 0, bytes, PROT_READ_WRITE, MAP_SHARED, descriptor, 0);
+    /**
+     * Maps the start of a file, shared and writable, at the hinted address if that is free. The segment is never
+     * closed: see {@link #munmap}.
+     */
+    public static MemorySegment mmap(int descriptor, long bytes, long addressHint) throws IOException {
+        long address = invoke(function("mmap"), addressHint, bytes, PROT_READ_WRITE, MAP_SHARED, descriptor, 0);
         if (address == -1) {
             throw failure("mmap");
         }
