@@ -18,5 +18,6 @@ public interface TransportProvider {
      *
      * @return null if it cannot work here
      */
-    @Nullable Transport open(Bootstrap bootstrap, Engine engine);
+    @Nullable
+    Transport open(Bootstrap bootstrap, Engine engine);
 }
