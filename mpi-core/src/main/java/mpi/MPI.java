@@ -3,6 +3,8 @@ package mpi;
 import casement.error.ErrorClass;
 import casement.job.Job;
 import casement.memory.LibraryMemory;
+import casement.op.Operator;
+import casement.type.Element;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -32,6 +34,123 @@ public final class MPI extends Constants {
 
     /** Lets the call throw {@link MPIException}. */
     public static final Errhandler ERRORS_RETURN = Errhandler.RETURN;
+
+    /** A {@code byte}, which operators treat as unsigned. */
+    public static final Datatype BYTE = Datatype.predefined(Element.BYTE);
+
+    /** A {@code boolean}, in one byte. */
+    public static final Datatype BOOLEAN = Datatype.predefined(Element.BOOLEAN);
+
+    /** A {@code char}. */
+    public static final Datatype CHAR = Datatype.predefined(Element.CHAR);
+
+    /** A {@code short}. */
+    public static final Datatype SHORT = Datatype.predefined(Element.SHORT);
+
+    /** An {@code int}. */
+    public static final Datatype INT = Datatype.predefined(Element.INT);
+
+    /** A {@code long}. */
+    public static final Datatype LONG = Datatype.predefined(Element.LONG);
+
+    /** A {@code float}. */
+    public static final Datatype FLOAT = Datatype.predefined(Element.FLOAT);
+
+    /** A {@code double}. */
+    public static final Datatype DOUBLE = Datatype.predefined(Element.DOUBLE);
+
+    /** One byte of what {@code Comm.pack} produced. */
+    public static final Datatype PACKED = Datatype.predefined(Element.PACKED);
+
+    /** Two floats: the real part, then the imaginary one. */
+    public static final Datatype FLOAT_COMPLEX = Datatype.predefined(Element.FLOAT_COMPLEX);
+
+    /** Two doubles: the real part, then the imaginary one. */
+    public static final Datatype DOUBLE_COMPLEX = Datatype.predefined(Element.DOUBLE_COMPLEX);
+
+    /** An int value and an int index, in 8 bytes. */
+    public static final Datatype INT2 = Datatype.predefined(Element.INT2);
+
+    /** A short value, and an int index at offset 4, in 8 bytes. */
+    public static final Datatype SHORT_INT = Datatype.predefined(Element.SHORT_INT);
+
+    /** A long value and an int index, padded to 16 bytes. */
+    public static final Datatype LONG_INT = Datatype.predefined(Element.LONG_INT);
+
+    /** A float value and an int index, in 8 bytes. */
+    public static final Datatype FLOAT_INT = Datatype.predefined(Element.FLOAT_INT);
+
+    /** A double value and an int index, padded to 16 bytes. */
+    public static final Datatype DOUBLE_INT = Datatype.predefined(Element.DOUBLE_INT);
+
+    /** The null datatype, for arguments that a call ignores. */
+    public static final Datatype DATATYPE_NULL = Datatype.nullHandle();
+
+    /** Reads and writes {@link #INT2} pairs. */
+    public static final Int2 int2 = new Int2();
+
+    /** Reads and writes {@link #SHORT_INT} pairs. */
+    public static final ShortInt shortInt = new ShortInt();
+
+    /** Reads and writes {@link #LONG_INT} pairs. */
+    public static final LongInt longInt = new LongInt();
+
+    /** Reads and writes {@link #FLOAT_INT} pairs. */
+    public static final FloatInt floatInt = new FloatInt();
+
+    /** Reads and writes {@link #DOUBLE_INT} pairs. */
+    public static final DoubleInt doubleInt = new DoubleInt();
+
+    /** The greater value, of integers or floating-point numbers. NaN wins. */
+    public static final Op MAX = Op.predefined(Operator.MAX);
+
+    /** The lesser value, of integers or floating-point numbers. NaN wins. */
+    public static final Op MIN = Op.predefined(Operator.MIN);
+
+    /** The sum, of integers, floating-point or complex numbers. */
+    public static final Op SUM = Op.predefined(Operator.SUM);
+
+    /** The product, of integers, floating-point or complex numbers. */
+    public static final Op PROD = Op.predefined(Operator.PROD);
+
+    /** 1 if both integers are non-zero, else 0. */
+    public static final Op LAND = Op.predefined(Operator.LAND);
+
+    /** 1 if either integer is non-zero, else 0. */
+    public static final Op LOR = Op.predefined(Operator.LOR);
+
+    /** 1 if exactly one of the integers is non-zero, else 0. */
+    public static final Op LXOR = Op.predefined(Operator.LXOR);
+
+    /** Bitwise and, of integers. */
+    public static final Op BAND = Op.predefined(Operator.BAND);
+
+    /** Bitwise or, of integers. */
+    public static final Op BOR = Op.predefined(Operator.BOR);
+
+    /** Bitwise exclusive or, of integers. */
+    public static final Op BXOR = Op.predefined(Operator.BXOR);
+
+    /** The pair with the greater value, or on a tie the smaller index. */
+    public static final Op MAXLOC = Op.predefined(Operator.MAXLOC);
+
+    /** The pair with the lesser value, or on a tie the smaller index. */
+    public static final Op MINLOC = Op.predefined(Operator.MINLOC);
+
+    /** An atomic write, for accumulates only. */
+    public static final Op REPLACE = Op.predefined(Operator.REPLACE);
+
+    /** An atomic read, for the accumulates that fetch. */
+    public static final Op NO_OP = Op.predefined(Operator.NO_OP);
+
+    /** The group without members. */
+    public static final Group GROUP_EMPTY = Group.EMPTY;
+
+    /** No hints. */
+    public static final Info INFO_NULL = Info.NULL;
+
+    /** How the process was started: {@code command}, {@code maxprocs}, {@code host}, {@code wdir} and more. Read-only. */
+    public static final Info INFO_ENV = Info.ENV;
 
     private static final double SECONDS_PER_NANO = 1e-9;
     private static final long TIME_ORIGIN = System.nanoTime();
@@ -89,6 +208,11 @@ public final class MPI extends Constants {
     /** Tells whether this is the thread that called {@link #Init}. */
     public static boolean isThreadMain() {
         return job("MPI.isThreadMain").mainThread().equals(Thread.currentThread());
+    }
+
+    /** Returns the version of the MPI standard that the library follows. Works at any time. */
+    public static Version getVersion() {
+        return new Version(VERSION, SUBVERSION);
     }
 
     /** Returns the name of this rank's host. */
@@ -181,6 +305,81 @@ public final class MPI extends Constants {
     /** Returns a buffer of doubles, as {@link #newByteBuffer} does. */
     public static DoubleBuffer newDoubleBuffer(int capacity) {
         return newBuffer("MPI.newDoubleBuffer", capacity, Double.BYTES).asDoubleBuffer();
+    }
+
+    /**
+     * Returns a native-order view of a buffer from {@code offset}, counted from index 0, to its capacity. As in Open MPI,
+     * the source's limit becomes its capacity and its position the offset. Works at any time.
+     *
+     * @throws IllegalArgumentException if the offset is negative or beyond the capacity
+     */
+    public static ByteBuffer slice(ByteBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static CharBuffer slice(CharBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static ShortBuffer slice(ShortBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static IntBuffer slice(IntBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static LongBuffer slice(LongBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static FloatBuffer slice(FloatBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a view from element {@code offset}, as {@link #slice(ByteBuffer, int)} does. */
+    public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
+        return Slices.slice(buf, offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static ByteBuffer slice(byte[] buf, int offset) {
+        return Slices.slice(ByteBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static CharBuffer slice(char[] buf, int offset) {
+        return Slices.slice(CharBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static ShortBuffer slice(short[] buf, int offset) {
+        return Slices.slice(ShortBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static IntBuffer slice(int[] buf, int offset) {
+        return Slices.slice(IntBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static LongBuffer slice(long[] buf, int offset) {
+        return Slices.slice(LongBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static FloatBuffer slice(float[] buf, int offset) {
+        return Slices.slice(FloatBuffer.wrap(buf), offset);
+    }
+
+    /** Returns a native-order view of an array from element {@code offset}. */
+    public static DoubleBuffer slice(double[] buf, int offset) {
+        return Slices.slice(DoubleBuffer.wrap(buf), offset);
     }
 
     private static ByteBuffer newBuffer(String call, int capacity, int elementSize) {

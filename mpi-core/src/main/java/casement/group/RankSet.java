@@ -189,7 +189,8 @@ public final class RankSet {
         long last = first + (count - 1L) * stride;
         if (count < 0 || (count > 1 && stride == 0) || Math.min(first, last) < 0 || Math.max(first, last) >= limit) {
             throw ErrorClass.RANK.error(
-                    "start=%d, stride=%d and size=%d do not name distinct ranks from 0 to %d", first, stride, count, limit - 1);
+                    "start=%d, stride=%d and size=%d do not name distinct ranks from 0 to %d",
+                    first, stride, count, limit - 1);
         }
     }
 

@@ -24,7 +24,13 @@ record PredefinedReduction(Operator operator, Element element, Layout layout) im
 
     @Override
     public void combine(
-            MemorySegment left, long leftAt, MemorySegment right, long rightAt, MemorySegment out, long outAt, long count) {
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt,
+            long count) {
         if (layout.isPredefined()) {
             operator.combine(element, left, leftAt, right, rightAt, out, outAt, count);
             return;

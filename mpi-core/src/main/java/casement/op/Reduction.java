@@ -40,5 +40,12 @@ public interface Reduction {
     }
 
     /** Sets {@code out[i] = left[i] op right[i]}. The output is either exactly one of the inputs or apart from both. */
-    void combine(MemorySegment left, long leftAt, MemorySegment right, long rightAt, MemorySegment out, long outAt, long count);
+    void combine(
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt,
+            long count);
 }

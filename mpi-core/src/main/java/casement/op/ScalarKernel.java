@@ -114,7 +114,13 @@ final class ScalarKernel {
     }
 
     private static void doubleComplex(
-            Operator operator, MemorySegment left, long leftAt, MemorySegment right, long rightAt, MemorySegment out, long outAt) {
+            Operator operator,
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt) {
         double a = asDouble(Bytes.getLong(left, leftAt));
         double b = asDouble(Bytes.getLong(left, leftAt + Double.BYTES));
         double c = asDouble(Bytes.getLong(right, rightAt));
@@ -147,14 +153,16 @@ final class ScalarKernel {
         int value = shift(0, pair.value().size());
         int index = shift(pair.indexOffset(), Integer.BYTES);
         if (operator != Operator.REPLACE
-                && !leftWins(operator, pair.value(), left >>> value, (int) (left >>> index), right >>> value, (int) (right >>> index))) {
+                && !leftWins(operator, pair.value(), left >>> value, (int) (left >>> index), right >>> value, (int)
+                        (right >>> index))) {
             return right;
         }
         long padding = pair == Element.SHORT_INT ? 0xffffL << shift(Short.BYTES, Short.BYTES) : 0;
         return (left & ~padding) | (right & padding);
     }
 
-    private static boolean leftWins(Operator operator, Element type, long left, int leftIndex, long right, int rightIndex) {
+    private static boolean leftWins(
+            Operator operator, Element type, long left, int leftIndex, long right, int rightIndex) {
         boolean max = operator == Operator.MAXLOC;
         if (type.isInteger()) {
             long a = valueOf(type, left);

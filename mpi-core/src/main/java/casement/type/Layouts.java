@@ -63,8 +63,13 @@ public final class Layouts {
         try {
             long step = Math.multiplyExact(stride, unit);
             long extent = old.extent();
-            Bounds bounds = old.bounds.repeat(0, blockLength, extent).repeat(0, count, step).padded();
-            Signature signature = new Signature.Builder().add(old.signature, count * blockLength).build();
+            Bounds bounds = old.bounds
+                    .repeat(0, blockLength, extent)
+                    .repeat(0, count, step)
+                    .padded();
+            Signature signature = new Signature.Builder()
+                    .add(old.signature, count * blockLength)
+                    .build();
             Shape shape = old.shape.repeat(blockLength, extent).repeat(count, step);
             Shape elementShape = old.elementShape == old.shape
                     ? shape
@@ -75,7 +80,8 @@ public final class Layouts {
         }
     }
 
-    private static Layout blocks(int[] lengths, int[] displacements, long unit, Layout[] olds, @Nullable Element element) {
+    private static Layout blocks(
+            int[] lengths, int[] displacements, long unit, Layout[] olds, @Nullable Element element) {
         requireOnePerBlock("displacements", displacements.length, lengths.length);
         boolean padded = element != null && element.size() < element.extent();
         Bounds bounds = Bounds.EMPTY;
@@ -93,7 +99,8 @@ public final class Layouts {
                 signature.add(old.signature, lengths[i]);
                 data.add(old.shape.repeat(lengths[i], old.extent()).shift(at));
                 if (padded) {
-                    wholePairs.add(old.elementShape.repeat(lengths[i], old.extent()).shift(at));
+                    wholePairs.add(
+                            old.elementShape.repeat(lengths[i], old.extent()).shift(at));
                 }
             }
             Shape shape = data.build();

@@ -96,7 +96,13 @@ public final class Packer {
     }
 
     private static void copyPacked(
-            Direction direction, Shape shape, MemorySegment memory, long at, MemorySegment packed, long packedAt, long bytes) {
+            Direction direction,
+            Shape shape,
+            MemorySegment memory,
+            long at,
+            MemorySegment packed,
+            long packedAt,
+            long bytes) {
         if (shape.isLeaf() && shape.bytes() == bytes) {
             direction.copyPatterns(shape, shape.repeats, memory, at + shape.origin, packed, packedAt);
         } else {
@@ -104,7 +110,8 @@ public final class Packer {
         }
     }
 
-    private static void copyShapes(MemorySegment from, long fromAt, Shape source, MemorySegment to, long toAt, Shape target) {
+    private static void copyShapes(
+            MemorySegment from, long fromAt, Shape source, MemorySegment to, long toAt, Shape target) {
         long bytes = source.bytes();
         if (source.isRun()) {
             copyPacked(Direction.UNPACK, target, to, toAt, from, fromAt + source.origin, bytes);
@@ -112,7 +119,15 @@ public final class Packer {
             copyPacked(Direction.PACK, source, from, fromAt, to, toAt + target.origin, bytes);
         } else if (source.isStrided() && target.isStrided() && source.patternBytes == target.patternBytes) {
             long first = fromAt + source.origin;
-            Strided.copy(from, first, source.stride, to, toAt + target.origin, target.stride, source.patternBytes, source.repeats);
+            Strided.copy(
+                    from,
+                    first,
+                    source.stride,
+                    to,
+                    toAt + target.origin,
+                    target.stride,
+                    source.patternBytes,
+                    source.repeats);
         } else {
             MemorySegment stage = MemorySegment.ofArray(new byte[(int) Math.min(bytes, STAGE_BYTES)]);
             RunCursor reader = new RunCursor(source);

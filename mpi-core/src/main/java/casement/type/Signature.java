@@ -58,7 +58,8 @@ final class Signature {
 
         Builder add(Signature signature, long count) {
             if (count > 0 && signature.digest.bytes() > 0) {
-                boolean same = !parts.isEmpty() && parts.getLast().signature.digest.isSameAs(signature.digest);
+                boolean same =
+                        !parts.isEmpty() && parts.getLast().signature.digest.isSameAs(signature.digest);
                 parts.add(new Part(signature, same ? parts.removeLast().count + count : count));
             }
             return this;

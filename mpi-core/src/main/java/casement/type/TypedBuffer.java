@@ -68,7 +68,8 @@ public record TypedBuffer(MemorySegment memory, long count, Layout layout, boole
         MemorySegment memory = MemorySegment.NULL;
         if (bytes > 0) {
             long end = layout.isDense() ? bytes : spanEnd(count, layout, role);
-            memory = buffer == null || buffer instanceof boolean[] ? staged(buffer, end, role) : Buffers.segment(buffer);
+            memory =
+                    buffer == null || buffer instanceof boolean[] ? staged(buffer, end, role) : Buffers.segment(buffer);
             if (end > memory.byteSize() || (write && memory.isReadOnly()) || !isUsable(memory)) {
                 throw refusal(memory, end, count, layout, role);
             }
@@ -101,7 +102,8 @@ public record TypedBuffer(MemorySegment memory, long count, Layout layout, boole
     private static MpiError refusal(MemorySegment memory, long end, long count, Layout layout, String role) {
         if (end > memory.byteSize()) {
             return ErrorClass.BUFFER.error(
-                    "the %s buffer holds %d bytes, but %d items of %s need %d", role, memory.byteSize(), count, layout, end);
+                    "the %s buffer holds %d bytes, but %d items of %s need %d",
+                    role, memory.byteSize(), count, layout, end);
         }
         if (!memory.scope().isAlive()) {
             return ErrorClass.BUFFER.error("the %s buffer has been freed, or its arena closed", role);
