@@ -88,6 +88,11 @@ public final class Bootstrap implements AutoCloseable {
         }
     }
 
+    /** Tells, even before {@link #connect}, whether a launcher that serves PMI started this process. */
+    public static boolean isLaunched() {
+        return System.getenv("PMI_RANK") != null || System.getenv("PMI_PORT") != null;
+    }
+
     /** Returns this process's world rank. */
     public int rank() {
         return rank;

@@ -24,6 +24,14 @@ public enum Setting {
             "auto",
             Syntax.oneOf("auto", "memfd", "file"),
             "What backs shared memory: anonymous memory (Linux only) or a mapped file."),
+    SHMEM_DIRECTORY(
+            "",
+            Syntax.text("DIRECTORY"),
+            "Where the file back end of shared memory puts its files. Empty means /dev/shm, or else java.io.tmpdir."),
+    SHMEM_HEAP_MIB(
+            "0",
+            Syntax.number(0, 1 << 24),
+            "The address space of each rank's shared heap, in MiB. 0 means twice the machine's memory, up to 256 GiB."),
     SSH_COMMAND("ssh", Syntax.text("COMMAND"), "The command, with options, by which mpirun reaches other hosts."),
     REMOTE_HOME(
             "",

@@ -1,0 +1,58 @@
+package casement.shm.link;
+
+import casement.link.Engine;
+import casement.link.Transport;
+import casement.link.TransportProvider;
+import casement.memory.LibraryMemory;
+import casement.pmi.Bootstrap;
+import casement.shm.heap.SharedHeap;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Offers the transport between the ranks of one node. */
+public final class ShmTransportProvider implements TransportProvider {
+    private static final String KEY = "shm";
+
+    /** For {@link java.util.ServiceLoader}. */
+    public ShmTransportProvider() {}
+
+    @Override
+    public String name() {
+        return "shm";
+    }
+
+    @Override
+    public int priority() {
+        return 100;
+    }
+
+    @Override
+    public @Nullable Transport open(Bootstrap bootstrap, Engine engine) {
+        if (bootstrap.nodeCount() == bootstrap.size()) {
+            return null;
+        }
+        int[] ranks = bootstrap.localRanks();
+        if (!(LibraryMemory.source() instanceof SharedHeap heap)) {
+            bootstrap.put(KEY, Rendezvous.NO_CARD);
+            bootstrap.barrier();
+            return null;
+        }
+        Rendezvous rendezvous = new Rendezvous(heap, ranks, bootstrap.rank());
+        bootstrap.put(KEY, rendezvous.card());
+        bootstrap.barrier();
+        String[] cards = new String[ranks.length];
+        for (int slot = 0; slot < ranks.length; slot++) {
+            cards[slot] = bootstrap.get(ranks[slot], KEY);
+        }
+        @Nullable Neighbour[] neighbours = rendezvous.meet(cards);
+
+        @Nullable MemorySegment[] heapsByRank = new MemorySegment[bootstrap.size()];
+        for (Neighbour neighbour : neighbours) {
+            if (neighbour != null) {
+                heapsByRank[neighbour.rank()] = neighbour.heap();
+            }
+        }
+        heap.share(heapsByRank);
+        return new ShmTransport(engine, heap, neighbours);
+    }
+}
