@@ -146,6 +146,9 @@ public final class MPI extends Constants {
     /** The group without members. */
     public static final Group GROUP_EMPTY = Group.EMPTY;
 
+    /** The null request, for gaps in an array of requests. */
+    public static final Request REQUEST_NULL = new Request(null, ErrorScope.WORLD);
+
     /** No hints. */
     public static final Info INFO_NULL = Info.NULL;
 
@@ -233,6 +236,29 @@ public final class MPI extends Constants {
     /** Passes its arguments to profiling tools, which see every call. The library itself only checks that MPI runs. */
     public static void pControl(int level, @Nullable Object obj) {
         job("MPI.pControl");
+    }
+
+    /**
+     * Allows buffered sends up to the size of this array. Each message counts its packed size plus {@link
+     * #BSEND_OVERHEAD} until it has left. Local.
+     *
+     * @throws MPIException {@code ERR_BUFFER} if the array is null, or one is attached already
+     */
+    public static void attachBuffer(byte[] buffer) {
+        try {
+            MessageCalls.attachBuffer(buffer);
+        } catch (RuntimeException e) {
+            throw ErrorScope.WORLD.raise("MPI.attachBuffer", e);
+        }
+    }
+
+    /** Waits until all buffered messages have left, and returns the array that was attached, or null if none was. */
+    public static byte @Nullable [] detachBuffer() {
+        try {
+            return MessageCalls.detachBuffer();
+        } catch (RuntimeException e) {
+            throw ErrorScope.WORLD.raise("MPI.detachBuffer", e);
+        }
     }
 
     /**

@@ -3,12 +3,15 @@ package casement.job;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.link.Engine;
+import casement.message.Messenger;
 import casement.pmi.Bootstrap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that exists between {@code Init} and {@code Finalize}. A process runs one job, once. */
 public final class Job {
+    private static final int THREAD_MULTIPLE = 3;
+
     private static volatile @Nullable Job running;
     private static volatile boolean started;
     private static volatile boolean finished;
@@ -17,6 +20,7 @@ public final class Job {
     private final int threadLevel;
     private final Bootstrap bootstrap;
     private final Engine engine;
+    private final Messenger messenger;
 
     private Job(int threadLevel) {
         this.threadLevel = threadLevel;
@@ -25,6 +29,7 @@ public final class Job {
         boolean crowded = bootstrap.ranksOnMachine() > Runtime.getRuntime().availableProcessors();
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
         Transports.open(bootstrap, engine);
+        messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);
         engine.start();
     }
 
@@ -82,12 +87,22 @@ public final class Job {
         return engine;
     }
 
+    public Messenger messenger() {
+        return messenger;
+    }
+
     /** Ends every rank, with this message printed once. Never returns. */
     public void abort(int status, String message) {
         bootstrap.abort(status, message);
     }
 
     private void stop() {
+        engine.lock();
+        try {
+            messenger.shutdown();
+        } finally {
+            engine.unlock();
+        }
         engine.shutDown(bootstrap);
         bootstrap.close();
     }

@@ -37,6 +37,7 @@ public final class Engine {
     private final EngineLock lock = new EngineLock();
     private final Outbox outbox = new Outbox();
     private final SelfTransport self = new SelfTransport(this);
+    private final Departures departures = new Departures(this);
     private final Waiters waiters;
     private final Routes routes;
     private final @Nullable FrameHandler[] handlers = new FrameHandler[KINDS];
@@ -58,6 +59,8 @@ public final class Engine {
         this.waiters = new Waiters(this, lock, crowded);
         this.routes = new Routes(this, size);
         routes.add("self", self);
+        register(Departures.QUESTION, departures);
+        register(Departures.FAREWELL, departures);
     }
 
     /** During set-up: adds a transport that is worse than those added before. */
@@ -139,6 +142,16 @@ public final class Engine {
         return pass();
     }
 
+    /**
+     * For a test that found nothing, and will probably be repeated in a loop: lets the rank or the virtual thread that it
+     * waits for have the core. The caller does not hold the lock.
+     */
+    public void giveWay() {
+        if (crowded || lock.isContended() || Thread.currentThread().isVirtual()) {
+            Thread.yield();
+        }
+    }
+
     /** The channel to a rank over the best transport that reaches it. */
     public Channel channel(int rank) {
         return routes.channel(rank);
@@ -159,6 +172,11 @@ public final class Engine {
         for (Transport transport : transports) {
             transport.alert(rank);
         }
+    }
+
+    /** Which ranks have entered {@code Finalize}. */
+    public Departures departures() {
+        return departures;
     }
 
     public void addPoller(Poller poller) {

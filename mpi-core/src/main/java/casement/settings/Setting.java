@@ -20,6 +20,11 @@ public enum Setting {
     OSC_VERBOSE("0", Syntax.flag(), "Print which module serves each target of a new window, and why."),
     MPI_PARAM_CHECK("1", Syntax.flag(), "Check arguments and epochs. Bounds are checked whatever this says."),
     MAX_TEAMS("4096", Syntax.number(0, Integer.MAX_VALUE), "The most communicators that a rank may hold at once."),
+    UNEXPECTED_LIMIT(
+            "268435456",
+            Syntax.number(0, Long.MAX_VALUE),
+            "The bytes of messages that a rank keeps for receives not yet posted, at most an eighth of its Java heap."
+                    + " Beyond that, senders wait for the receive."),
     SHMEM(
             "auto",
             Syntax.oneOf("auto", "memfd", "file"),

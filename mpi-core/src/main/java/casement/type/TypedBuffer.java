@@ -62,18 +62,27 @@ public record TypedBuffer(MemorySegment memory, long count, Layout layout, boole
         }
     }
 
-    // One allocation site, so that the compiler can do away with the record where it does not escape.
-    private static TypedBuffer checked(@Nullable Object buffer, long count, Layout layout, String role, boolean write) {
+    /**
+     * Makes the checks of {@link #readable} or {@link #writable}, but no garbage. What it returns for a {@code
+     * boolean[]} is a copy.
+     */
+    public static MemorySegment checkedMemory(
+            @Nullable Object buffer, long count, Layout layout, String role, boolean write) {
         long bytes = layout.bytes(count);
-        MemorySegment memory = MemorySegment.NULL;
-        if (bytes > 0) {
-            long end = layout.isDense() ? bytes : spanEnd(count, layout, role);
-            memory =
-                    buffer == null || buffer instanceof boolean[] ? staged(buffer, end, role) : Buffers.segment(buffer);
-            if (end > memory.byteSize() || (write && memory.isReadOnly()) || !isUsable(memory)) {
-                throw refusal(memory, end, count, layout, role);
-            }
+        if (bytes == 0) {
+            return MemorySegment.NULL;
         }
+        long end = layout.isDense() ? bytes : spanEnd(count, layout, role);
+        MemorySegment memory =
+                buffer == null || buffer instanceof boolean[] ? staged(buffer, end, role) : Buffers.segment(buffer);
+        if (end > memory.byteSize() || (write && memory.isReadOnly()) || !isUsable(memory)) {
+            throw refusal(memory, end, count, layout, role);
+        }
+        return memory;
+    }
+
+    private static TypedBuffer checked(@Nullable Object buffer, long count, Layout layout, String role, boolean write) {
+        MemorySegment memory = checkedMemory(buffer, count, layout, role, write);
         return new TypedBuffer(memory, count, layout, write && buffer instanceof boolean[] flags ? flags : null);
     }
 
