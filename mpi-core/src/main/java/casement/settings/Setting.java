@@ -37,6 +37,15 @@ public enum Setting {
             "0",
             Syntax.number(0, 1 << 24),
             "The address space of each rank's shared heap, in MiB. 0 means twice the machine's memory, up to 256 GiB."),
+    TCP_IF_INCLUDE(
+            "",
+            Syntax.text("INTERFACES"),
+            "The network interfaces or subnets to use between hosts, best first, such as ib0,10.1.0.0/16. Empty means all."),
+    TCP_IF_EXCLUDE("", Syntax.text("INTERFACES"), "The network interfaces or subnets not to use between hosts."),
+    TCP_PORT_RANGE(
+            "",
+            Syntax.text("FIRST-LAST"),
+            "The TCP ports on which ranks may listen: at least one for each rank of a host. Empty means any."),
     SSH_COMMAND("ssh", Syntax.text("COMMAND"), "The command, with options, by which mpirun reaches other hosts."),
     REMOTE_HOME(
             "",
@@ -45,7 +54,7 @@ public enum Setting {
     HOST_TIMEOUT(
             "30",
             Syntax.number(1, 1_000_000),
-            "The seconds for which a host may be silent before mpirun takes it for lost and ends the job.");
+            "The seconds for which a host may be silent before it is taken for lost, which ends the job.");
 
     private final String defaultValue;
     private final Syntax syntax;
