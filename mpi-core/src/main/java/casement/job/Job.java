@@ -26,7 +26,7 @@ public final class Job {
         this.threadLevel = threadLevel;
         bootstrap = Bootstrap.connect();
         bootstrap.endJobOnFailure();
-        boolean crowded = bootstrap.ranksOnMachine() > Runtime.getRuntime().availableProcessors();
+        boolean crowded = bootstrap.oversubscribed();
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
         Transports.open(bootstrap, engine);
         messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);

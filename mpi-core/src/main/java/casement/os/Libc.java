@@ -78,6 +78,16 @@ public final class Libc {
         invoke(LINKER.defaultLookup().findOrThrow("close"), descriptor, 0, 0, 0, 0, 0);
     }
 
+    /** Reads into native memory, and returns how many bytes came: 0 at the end of the stream. */
+    public static int read(int descriptor, MemorySegment into) throws IOException {
+        return callInt("read", descriptor, into.address(), into.byteSize(), 0);
+    }
+
+    /** Writes native memory, and returns how many bytes were written. */
+    public static int write(int descriptor, MemorySegment data) throws IOException {
+        return callInt("write", descriptor, data.address(), data.byteSize(), 0);
+    }
+
     /** Sets a file's permission bits. */
     public static void fchmod(int descriptor, int mode) throws IOException {
         callInt("fchmod", descriptor, mode, 0, 0);

@@ -23,6 +23,12 @@ public final class Bootstrap implements AutoCloseable {
     /** The variable in which Casement's launcher names its Unix socket. */
     public static final String SOCKET_VARIABLE = "CASEMENT_PMI_SOCKET";
 
+    /** The variable in which it gives the number of processors that the host's ranks have between them. */
+    public static final String PROCESSORS_VARIABLE = "CASEMENT_HOST_PROCESSORS";
+
+    /** The topic on which every rank answers with the stacks of its application's threads. */
+    public static final String STACKS_TOPIC = "stacks";
+
     /** The key under which the launcher, or else rank 0, publishes the job's secret. */
     public static final String SECRET_KEY = "casement-secret";
 
@@ -103,11 +109,6 @@ public final class Bootstrap implements AutoCloseable {
         return size;
     }
 
-    /** Tells whether a launcher started this process. If not, it may lack Casement's JVM options. */
-    public boolean launched() {
-        return launcher != null;
-    }
-
     /**
      * Returns the node on which the launcher placed a rank, from 0 to {@code nodeCount() - 1} in order of lowest rank.
      * Ranks of one node may still be unable to share memory, when they are in separate containers.
@@ -134,6 +135,16 @@ public final class Bootstrap implements AutoCloseable {
     /** Returns how many of the job's ranks compete for this machine's processors. */
     public int ranksOnMachine() {
         return simulated ? size : localRanks.length;
+    }
+
+    /**
+     * Tells whether the job's ranks outnumber the processors that they have between them on this machine. A rank that
+     * is bound to a core sees only that core, so its own count does not say.
+     */
+    public boolean oversubscribed() {
+        String shared = System.getenv(PROCESSORS_VARIABLE);
+        int processors = shared != null ? Integer.parseInt(shared) : Host.processorsFor(ranksOnMachine());
+        return ranksOnMachine() > processors;
     }
 
     /** Returns a name, without white space, that all ranks of this job share. It is no secret. */

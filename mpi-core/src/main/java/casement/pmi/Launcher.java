@@ -18,7 +18,11 @@ record Launcher(PmiClient pmi, @Nullable ControlChannel control) {
             PmiClient pmi = PmiClient.introduce(SocketWire.connect(address), number(environment, "PMI_RANK"));
             return new Launcher(pmi, ControlChannel.open(SocketWire.connect(address), pmi.rank()));
         }
-        // FD
+        if (environment.containsKey("PMI_FD")) {
+            Wire wire = new DescriptorWire(number(environment, "PMI_FD"));
+            return new Launcher(
+                    new PmiClient(wire, number(environment, "PMI_RANK"), number(environment, "PMI_SIZE")), null);
+        }
         String port = environment.get("PMI_PORT");
         if (port != null) {
             int colon = port.lastIndexOf(':');

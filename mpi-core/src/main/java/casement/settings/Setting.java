@@ -46,7 +46,10 @@ public enum Setting {
             "",
             Syntax.text("FIRST-LAST"),
             "The TCP ports on which ranks may listen: at least one for each rank of a host. Empty means any."),
-    SSH_COMMAND("ssh", Syntax.text("COMMAND"), "The command, with options, by which mpirun reaches other hosts."),
+    SSH_COMMAND(
+            "ssh -x -T -o BatchMode=yes -o ConnectTimeout=10",
+            Syntax.text("COMMAND"),
+            "The command, with options, by which mpirun reaches other hosts."),
     REMOTE_HOME(
             "",
             Syntax.text("DIRECTORY"),

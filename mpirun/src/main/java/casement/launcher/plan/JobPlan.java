@@ -1,0 +1,34 @@
+package casement.launcher.plan;
+
+import casement.launcher.agent.RankSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that is decided before a job starts.
+ *
+ * @param nodeOfRank each rank's node, real or simulated
+ * @param files the compiled classes that every host needs, by path
+ * @param hostTimeout how long a host may be silent
+ */
+public record JobPlan(
+        List<Share> shares,
+        int[] nodeOfRank,
+        boolean simulated,
+        Map<String, byte[]> files,
+        boolean bindToCores,
+        boolean tagOutput,
+        Duration hostTimeout) {
+    /**
+     * One host's ranks.
+     *
+     * @param agentCommand the command that starts an agent there, or empty for this machine
+     */
+    public record Share(String host, List<String> agentCommand, List<RankSpec> ranks) {}
+
+    /** Returns the number of ranks. */
+    public int size() {
+        return nodeOfRank.length;
+    }
+}
