@@ -3,7 +3,7 @@ package casement.message;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A message that came before its receive: its data if it was sent eagerly, otherwise its offer. Envelopes are reused,
+ * A message that came before its receive: its data if it was sent eagerly, otherwise where that is. Envelopes are reused,
  * so one that was only peeked at is valid until the lock is released or the message is received.
  */
 public final class Envelope {
@@ -18,9 +18,15 @@ public final class Envelope {
     /** Holds an eager message's data, and may be longer. */
     MemorySegment store = MemorySegment.NULL;
 
-    boolean offered;
+    /** The kind of frame that it came in. */
+    int kind;
+
+    /** Whether the sender's memory was closed before all the data had left. */
+    boolean broken;
+
     boolean senderWaits;
     long heapOffset;
+    long slotOffset;
 
     Envelope(Context context, Peer sender) {
         this.context = context;

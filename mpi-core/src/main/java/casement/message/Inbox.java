@@ -10,6 +10,11 @@ import static casement.message.MessageFrames.EAGER_HEADER;
 import static casement.message.MessageFrames.HEAP_OFFSET_AT;
 import static casement.message.MessageFrames.NO_TICKET;
 import static casement.message.MessageFrames.OFFER;
+import static casement.message.MessageFrames.LOAN;
+import static casement.message.MessageFrames.LOAN_LENGTH;
+import static casement.message.MessageFrames.NOT_SHARED;
+import static casement.message.MessageFrames.RETURNED;
+import static casement.message.MessageFrames.SLOT_OFFSET_AT;
 import static casement.message.MessageFrames.RENDEZVOUS_LENGTH;
 import static casement.message.MessageFrames.SIGNAL_LENGTH;
 import static casement.message.MessageFrames.STAMP_AT;
@@ -62,6 +67,7 @@ final class Inbox implements FrameHandler {
         switch (kind) {
             case EAGER -> onEagerBulk(sender, frame);
             case OFFER -> onOffer(sender, frame);
+            case LOAN -> onLoan(sender, frame);
             case DATA -> sender.receives.holder(frame.getInt(VALUE_AT)).onData(sender, frame);
             case CLEAR -> {
                 requireLength(frame, RENDEZVOUS_LENGTH);
@@ -79,6 +85,7 @@ final class Inbox implements FrameHandler {
             case TAKEN -> sender.sends.holder(value).onTaken();
             case WRITTEN -> sender.receives.holder(value).onWritten(sender);
             case BROKEN -> sender.receives.holder(value).onBroken(sender);
+            case RETURNED -> messenger.loans().onReturned(sender, value);
             case THROTTLE -> {
                 require(value == 0 || value == 1, "throttle", value);
                 sender.refusesEager = value == 1;
@@ -99,7 +106,7 @@ final class Inbox implements FrameHandler {
             receive.match(sender, tag, frame.getInt(STAMP_AT), bytes);
             receive.acceptData(sender, ticket, frame.memory(), data);
         } else {
-            Envelope message = envelope(context, sender, frame, bytes, false);
+            Envelope message = envelope(context, sender, frame, bytes);
             frame.getBytes(EAGER_HEADER, message.store, 0, bytes);
             context.unexpected.add(message.entry, sender.rank(), tag);
         }
@@ -118,21 +125,42 @@ final class Inbox implements FrameHandler {
             receive.acceptBulk(frame);
         } else {
             // The sender's later frames wait for the payload, so matching it only then keeps their order.
-            Envelope message = envelope(context, sender, frame, bytes, false);
-            frame.receiveBulk(message.store, 0, _ -> arrived(message));
+            Envelope message = envelope(context, sender, frame, bytes);
+            frame.receiveBulk(message.store, 0, failure -> {
+                message.broken = failure != null;
+                arrived(message);
+            });
         }
     }
 
     private void onOffer(Peer sender, Frame frame) {
         requireLength(frame, RENDEZVOUS_LENGTH);
+        Envelope message = reference(sender, frame);
+        message.senderWaits = MessageFrames.flag(frame);
+        arrived(message);
+    }
+
+    private void onLoan(Peer sender, Frame frame) {
+        requireLength(frame, LOAN_LENGTH);
+        Envelope message = reference(sender, frame);
+        long slot = frame.getLong(SLOT_OFFSET_AT);
+        require(message.bytes <= sender.inlineLimit, "byte count", message.bytes);
+        require(message.heapOffset != NOT_SHARED, "heap offset", message.heapOffset);
+        require(slot % Long.BYTES == 0, "slot offset", slot);
+        sender.requireInHeap(slot, Loans.DATA_OFFSET + message.bytes);
+        message.slotOffset = slot;
+        arrived(message);
+    }
+
+    /** The envelope of a message whose data is still with its sender. */
+    private Envelope reference(Peer sender, Frame frame) {
         long bytes = frame.getLong(BYTES_AT);
         require(bytes >= 0, "byte count", bytes);
-        Envelope message = envelope(contexts.get(frame.getLong(CONTEXT_AT)), sender, frame, bytes, true);
+        Envelope message = envelope(contexts.get(frame.getLong(CONTEXT_AT)), sender, frame, bytes);
         require(message.ticket > NO_TICKET, "ticket", message.ticket);
-        message.senderWaits = MessageFrames.flag(frame);
         message.heapOffset = frame.getLong(HEAP_OFFSET_AT);
         sender.requireInHeap(message.heapOffset, bytes);
-        arrived(message);
+        return message;
     }
 
     private void arrived(Envelope message) {
@@ -146,13 +174,15 @@ final class Inbox implements FrameHandler {
         }
     }
 
-    private Envelope envelope(Context context, Peer sender, Frame frame, long bytes, boolean offered) {
-        Envelope message = store.take(context, sender, offered ? 0 : (int) bytes);
+    private Envelope envelope(Context context, Peer sender, Frame frame, long bytes) {
+        int kind = frame.kind();
+        Envelope message = store.take(context, sender, kind == EAGER ? (int) bytes : 0);
         message.tag = tagOf(frame);
         message.stamp = frame.getInt(STAMP_AT);
         message.ticket = frame.getInt(TICKET_AT);
         message.bytes = bytes;
-        message.offered = offered;
+        message.kind = kind;
+        message.broken = false;
         return message;
     }
 

@@ -7,9 +7,10 @@ import casement.link.Frame;
  * The frames of the message protocols. Fields are in native byte order.
  *
  * <pre>
- *          0      1       4        8         16       20       24           32           40
+ *          0      1       4        8         16       20       24           32            40            48
  * EAGER   | kind |       | stamp  | context | tag    | ticket | data, in the frame or as its bulk ...
  * OFFER   | kind | flags | stamp  | context | tag    | ticket | bytes      | heap offset |
+ * LOAN    | kind |       | stamp  | context | tag    | ticket | bytes      | heap offset | slot offset |
  * CLEAR   | kind | flags | ticket | start   | reply  |        | bytes      | heap offset |
  * DATA    | kind |       | ticket | data, in the frame or as its bulk ...
  * signals | kind |       | value  |
@@ -17,7 +18,7 @@ import casement.link.Frame;
  *
  * <p>A ticket is a positive number by which a rank knows one of its operations. An eager message has one only if it is
  * synchronous, and is then answered by {@code TAKEN}. A heap offset says where the data, or the room for it, lies in
- * the shared heap of the frame's sender, and is -1 for other memory. An offer is answered in one of four ways:
+ * the shared heap of the frame's sender, and is -1 for other memory. {@link Loans} explains loans. An offer is answered in one of four ways:
  *
  * <pre>
  * the sender's data is shared     the receiver copies, then TAKEN
@@ -45,6 +46,12 @@ final class MessageFrames {
     /** Signal: stop (1) or resume (0) sending eagerly. */
     static final int THROTTLE = 8;
 
+    /** Signal: the receiver has finished with the loan that has this ticket. */
+    static final int RETURNED = 9;
+
+    static final int LOAN = 10;
+    static final int LAST_KIND = LOAN;
+
     static final int FLAGS_AT = 1;
     static final int STAMP_AT = 4;
     static final int VALUE_AT = 4;
@@ -55,11 +62,13 @@ final class MessageFrames {
     static final int TICKET_AT = 20;
     static final int BYTES_AT = 24;
     static final int HEAP_OFFSET_AT = 32;
+    static final int SLOT_OFFSET_AT = 40;
 
     static final int SIGNAL_LENGTH = 8;
     static final int DATA_HEADER = 8;
     static final int EAGER_HEADER = 24;
     static final int RENDEZVOUS_LENGTH = 40;
+    static final int LOAN_LENGTH = 48;
 
     /** In an offer: a thread waits for the send, and has time to copy. */
     static final int SENDER_WAITS = 1;
@@ -72,7 +81,7 @@ final class MessageFrames {
 
     private MessageFrames() {}
 
-    /** Writes the fields that eager messages and offers share. */
+    /** Writes the fields that eager messages, offers and loans share. */
     static Frame putEnvelope(Frame frame, int kind, long context, int tag, int stamp, int ticket) {
         return frame.putByte(0, kind)
                 .putInt(STAMP_AT, stamp)

@@ -3,7 +3,7 @@ package casement.message;
 import static casement.message.MessageFrames.EAGER;
 import static casement.message.MessageFrames.EAGER_HEADER;
 import static casement.message.MessageFrames.NO_TICKET;
-import static casement.message.MessageFrames.THROTTLE;
+import static casement.message.MessageFrames.LAST_KIND;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
@@ -38,6 +38,7 @@ public final class Messenger {
     private final UnexpectedStore store;
     private final Contexts contexts;
     private final Inbox inbox;
+    private final Loans loans;
     private final AttachedBuffer attachedBuffer;
     private final @Nullable Peer[] peers;
     private final Spares<Send> spareSends = new Spares<>();
@@ -57,9 +58,10 @@ public final class Messenger {
         store = new UnexpectedStore(limit, engine.size());
         contexts = new Contexts(store);
         inbox = new Inbox(this, contexts, store);
+        loans = new Loans(engine);
         attachedBuffer = new AttachedBuffer(engine);
         peers = new Peer[engine.size()];
-        for (int kind = EAGER; kind <= THROTTLE; kind++) {
+        for (int kind = EAGER; kind <= LAST_KIND; kind++) {
             engine.register(kind, inbox);
         }
     }
@@ -92,7 +94,7 @@ public final class Messenger {
     }
 
     /**
-     * Sends a short message if that can be done at once, with no garbage.
+     * Sends a short message if it can be copied into the link at once, and is not better lent. Makes no garbage.
      *
      * @param stamp carried to the receiver, but not matched
      * @return false if nothing was done
@@ -102,7 +104,7 @@ public final class Messenger {
             return true;
         }
         Peer receiver = peer(context.ranks().worldRank(dest));
-        if (bytes > receiver.inlineLimit || receiver.refusesEager) {
+        if (bytes > receiver.inlineLimit || receiver.refusesEager || loans.suits(receiver, from, bytes)) {
             return false;
         }
         Channel channel = receiver.channel;
@@ -264,9 +266,8 @@ public final class Messenger {
         return store;
     }
 
-    /** Whether the peer can be expected to have a core of its own. */
-    boolean runsBeside(Peer peer) {
-        return !engine.isCrowded() && peer.rank() != engine.rank();
+    Loans loans() {
+        return loans;
     }
 
     /** The error for a wait whose every possible sender has called {@code Finalize}. Asks one of them at a time. */
@@ -290,7 +291,7 @@ public final class Messenger {
     }
 
     private Peer connect(int worldRank) {
-        Peer peer = new Peer(engine.channel(worldRank));
+        Peer peer = new Peer(engine, worldRank);
         peers[worldRank] = peer;
         return peer;
     }

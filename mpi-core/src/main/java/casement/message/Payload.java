@@ -21,6 +21,8 @@ final class Payload {
 
     private MemorySegment memory = MemorySegment.NULL;
     private long at;
+    private long count;
+    private Layout layout = BYTES;
     private long bytes;
     private long moved;
 
@@ -33,9 +35,16 @@ final class Payload {
     void set(MemorySegment memory, long at, long count, Layout layout) {
         this.memory = memory;
         this.at = at;
+        this.count = count;
+        this.layout = layout;
         this.bytes = count * layout.size();
-        this.moved = 0;
-        this.packer = layout.isDense() || bytes == 0 ? null : new Packer(memory, at, count, layout);
+        rewind();
+    }
+
+    /** Goes back to the first byte. */
+    void rewind() {
+        moved = 0;
+        packer = layout.isDense() || bytes == 0 ? null : new Packer(memory, at, count, layout);
     }
 
     MemorySegment memory() {

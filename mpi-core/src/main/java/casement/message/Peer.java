@@ -8,6 +8,7 @@ import static casement.message.MessageFrames.VALUE_AT;
 import static casement.message.MessageFrames.require;
 
 import casement.link.Channel;
+import casement.link.Engine;
 import casement.memory.LibraryMemory;
 import java.lang.foreign.MemorySegment;
 
@@ -17,7 +18,7 @@ final class Peer {
     private static final int BULK_EAGER_LIMIT = 256 * 1024;
 
     /** A socket reads frames into its own memory, so longer data is better sent as bulk. */
-    private static final int MAX_INLINE = 16 * 1024;
+    static final int MAX_INLINE = 16 * 1024;
 
     final Channel channel;
 
@@ -26,6 +27,9 @@ final class Peer {
 
     /** The longest eager message. Both ends come to the same figure. */
     final int eagerLimit;
+
+    /** Whether it is another rank that shares memory with this one, and can be expected to have a core of its own. */
+    final boolean runsBeside;
 
     final Tickets<Send> sends = new Tickets<>();
     final Tickets<Receive> receives = new Tickets<>();
@@ -36,10 +40,14 @@ final class Peer {
     /** The bytes that the peer's unexpected messages take here. */
     long held;
 
+    /** The recalled loans that the peer has not returned yet. */
+    int lapsedLoans;
+
     private boolean throttled;
 
-    Peer(Channel channel) {
-        this.channel = channel;
+    Peer(Engine engine, int rank) {
+        this.channel = engine.channel(rank);
+        this.runsBeside = rank != engine.rank() && !engine.isCrowded() && LibraryMemory.shares(rank);
         this.inlineLimit = Math.min(channel.maxFrame() - EAGER_HEADER, MAX_INLINE);
         this.eagerLimit = channel.carriesBulk() ? BULK_EAGER_LIMIT : inlineLimit;
     }

@@ -6,6 +6,9 @@ import static casement.message.MessageFrames.DATA_HEADER;
 import static casement.message.MessageFrames.FLAGS_AT;
 import static casement.message.MessageFrames.HEAP_OFFSET_AT;
 import static casement.message.MessageFrames.NOT_SHARED;
+import static casement.message.MessageFrames.LOAN;
+import static casement.message.MessageFrames.OFFER;
+import static casement.message.MessageFrames.RETURNED;
 import static casement.message.MessageFrames.NO_TICKET;
 import static casement.message.MessageFrames.RENDEZVOUS_LENGTH;
 import static casement.message.MessageFrames.REPLY_AT;
@@ -171,10 +174,13 @@ public final class Receive extends MessageOperation implements BulkListener {
     /** Takes a message that is in no queue, and gives its envelope back. */
     void take(Envelope message) {
         match(message.sender, message.tag, message.stamp, message.bytes);
-        if (message.offered) {
-            acceptOffer(message.sender, message.ticket, message.heapOffset, message.senderWaits);
-        } else {
-            acceptData(message.sender, message.ticket, message.store, 0);
+        if (message.broken) {
+            fault = incomplete();
+        }
+        switch (message.kind) {
+            case OFFER -> acceptOffer(message.sender, message.ticket, message.heapOffset, message.senderWaits);
+            case LOAN -> acceptLoan(message.sender, message.ticket, message.heapOffset, message.slotOffset);
+            default -> acceptData(message.sender, message.ticket, message.store, 0);
         }
         messenger.store().release(message);
     }
@@ -211,14 +217,29 @@ public final class Receive extends MessageOperation implements BulkListener {
         frame.receiveBulk(payload.memory(), payload.position(), this);
     }
 
-    void acceptOffer(Peer sender, int senderTicket, long dataOffset, boolean senderWaits) {
+    private void acceptLoan(Peer sender, int loan, long dataOffset, long slotOffset) {
+        MemorySegment heap = sender.heap();
+        long length = Math.min(bytes, payload.bytes());
+        if (!Loans.isRecalled(heap, slotOffset)) {
+            store(heap, dataOffset, length);
+        }
+        if (Loans.isRecalled(heap, slotOffset)) {
+            payload.rewind();
+            deferred = null;
+            store(heap, slotOffset + Loans.DATA_OFFSET, length);
+        }
+        sender.signal(RETURNED, loan);
+        finish();
+    }
+
+    private void acceptOffer(Peer sender, int senderTicket, long dataOffset, boolean senderWaits) {
         long length = Math.min(bytes, payload.bytes());
         if (length == 0) {
             acceptData(sender, senderTicket, MemorySegment.NULL, 0);
         } else if (dataOffset == NOT_SHARED) {
             clear(sender, senderTicket, 0, length, roomOffsetFor(sender));
         } else {
-            boolean sharing = senderWaits && length >= SHARED_COPY_BYTES && messenger.runsBeside(sender);
+            boolean sharing = senderWaits && length >= SHARED_COPY_BYTES && sender.runsBeside;
             long roomOffset = sharing ? roomOffsetFor(sender) : NOT_SHARED;
             if (roomOffset == NOT_SHARED) {
                 acceptData(sender, senderTicket, sender.heap(), dataOffset);
@@ -232,7 +253,7 @@ public final class Receive extends MessageOperation implements BulkListener {
     }
 
     void onData(Peer sender, Frame frame) {
-        long inline = frame.length() - DATA_HEADER;
+        int inline = frame.length() - DATA_HEADER;
         long bulk = frame.bulkLength();
         require(!awaitedInHeap, "ticket", ticket);
         if (bulk > 0) {
@@ -257,9 +278,7 @@ public final class Receive extends MessageOperation implements BulkListener {
     }
 
     void onBroken(Peer sender) {
-        fault = ErrorClass.BUFFER.error(
-                "the message from %s is incomplete: its send buffer was freed too early",
-                context.describe(source, tag));
+        fault = incomplete();
         sender.receives.retire(ticket);
         finish();
     }
@@ -335,6 +354,11 @@ public final class Receive extends MessageOperation implements BulkListener {
             payload.release();
         }
         complete(failure);
+    }
+
+    private MpiError incomplete() {
+        return ErrorClass.BUFFER.error(
+                "the message from %s is incomplete: its send buffer was freed too early", context.describe(source, tag));
     }
 
     private MpiError truncation() {

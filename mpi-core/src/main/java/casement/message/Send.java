@@ -11,6 +11,9 @@ import static casement.message.MessageFrames.HEAP_OFFSET_AT;
 import static casement.message.MessageFrames.NOT_SHARED;
 import static casement.message.MessageFrames.NO_TICKET;
 import static casement.message.MessageFrames.OFFER;
+import static casement.message.MessageFrames.LOAN;
+import static casement.message.MessageFrames.LOAN_LENGTH;
+import static casement.message.MessageFrames.SLOT_OFFSET_AT;
 import static casement.message.MessageFrames.RENDEZVOUS_LENGTH;
 import static casement.message.MessageFrames.REPLY_AT;
 import static casement.message.MessageFrames.SENDER_WAITS;
@@ -36,6 +39,7 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
         QUEUED,
         /** A synchronous eager message waits for its receive. */
         PUSHED,
+        LENT,
         OFFERED,
         /** The receiver is ready, but only the waiting thread may touch the data. */
         NEEDS_OWNER,
@@ -88,7 +92,7 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
             return;
         }
         Link link = receiver.channel;
-        if (!(isEager() && payload.bytes() <= receiver.inlineLimit && push(link))) {
+        if (!(isEager() && payload.bytes() <= receiver.inlineLimit && (lend(link) || push(link)))) {
             secureMemory();
             if (!advance(link)) {
                 receiver.channel.enqueue(this);
@@ -117,6 +121,12 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
     @Override
     public boolean isOver() {
         return super.isOver() || phase == Phase.NEEDS_OWNER;
+    }
+
+    /** A loan ends with the passing of time. */
+    @Override
+    public boolean isAnnounced() {
+        return phase != Phase.LENT;
     }
 
     @Override
@@ -209,6 +219,29 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
             payload.detach();
         }
         payload.pin();
+    }
+
+    private boolean lend(Link link) {
+        Loans loans = messenger.loans();
+        if (synchronous || !payload.isDense() || !loans.suits(receiver, payload.memory(), payload.bytes())) {
+            return false;
+        }
+        Loans.Slot slot = loans.freeSlot();
+        Frame frame = link.claim(LOAN_LENGTH);
+        payload.pin();
+        long dataOffset = payload.heapOffsetFor(receiver);
+        if (frame == null || dataOffset == NOT_SHARED) {
+            return false;
+        }
+        putEnvelope(frame, LOAN, context.id(), tag, stamp, slot.ticket)
+                .putLong(BYTES_AT, payload.bytes())
+                .putLong(HEAP_OFFSET_AT, dataOffset)
+                .putLong(SLOT_OFFSET_AT, slot.offset);
+        link.commit();
+        link.flush();
+        phase = Phase.LENT;
+        loans.lend(slot, receiver, this, dataOffset, payload.bytes());
+        return true;
     }
 
     private boolean push(Link link) {
@@ -304,7 +337,7 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
         }
     }
 
-    private void finish(@Nullable MpiError failure) {
+    void finish(@Nullable MpiError failure) {
         payload.release();
         complete(failure);
     }
