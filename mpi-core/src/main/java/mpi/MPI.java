@@ -155,6 +155,12 @@ public final class MPI extends Constants {
     /** How the process was started: {@code command}, {@code maxprocs}, {@code host}, {@code wdir} and more. Read-only. */
     public static final Info INFO_ENV = Info.ENV;
 
+    /** All ranks of the job. */
+    public static final Intracomm COMM_WORLD = Intracomm.WORLD;
+
+    /** This rank alone. */
+    public static final Intracomm COMM_SELF = Intracomm.SELF;
+
     private static final double SECONDS_PER_NANO = 1e-9;
     private static final long TIME_ORIGIN = System.nanoTime();
 

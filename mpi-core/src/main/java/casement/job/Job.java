@@ -1,5 +1,6 @@
 package casement.job;
 
+import casement.comm.Communicators;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.link.Engine;
@@ -21,6 +22,7 @@ public final class Job {
     private final Bootstrap bootstrap;
     private final Engine engine;
     private final Messenger messenger;
+    private final Communicators communicators;
 
     private Job(int threadLevel) {
         this.threadLevel = threadLevel;
@@ -30,6 +32,7 @@ public final class Job {
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
         Transports.open(bootstrap, engine);
         messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);
+        communicators = new Communicators(engine, bootstrap, messenger);
         engine.start();
     }
 
@@ -91,12 +94,18 @@ public final class Job {
         return messenger;
     }
 
+    public Communicators communicators() {
+        return communicators;
+    }
+
     /** Ends every rank, with this message printed once. Never returns. */
     public void abort(int status, String message) {
         bootstrap.abort(status, message);
     }
 
     private void stop() {
+        communicators.finish();
+        communicators.close();
         engine.lock();
         try {
             messenger.shutdown();

@@ -4,6 +4,7 @@ import casement.error.ErrorClass;
 import casement.type.Element;
 import casement.type.Layout;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A predefined or user operator, bound to the layout of its operands. Operands lie in memory as the layout says, not
@@ -24,6 +25,11 @@ public interface Reduction {
 
     /** Returns the layout of each item. */
     Layout layout();
+
+    /** Returns the predefined operator, or null for a user's. */
+    default @Nullable Operator operator() {
+        return null;
+    }
 
     /** Returns whether the operands may be swapped. */
     boolean commutes();

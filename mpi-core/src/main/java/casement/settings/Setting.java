@@ -19,7 +19,10 @@ public enum Setting {
             "The window modules to use, such as shm,tcp. A leading ^ excludes them instead. Empty means all."),
     OSC_VERBOSE("0", Syntax.flag(), "Print which module serves each target of a new window, and why."),
     MPI_PARAM_CHECK("1", Syntax.flag(), "Check arguments and epochs. Bounds are checked whatever this says."),
-    MAX_TEAMS("4096", Syntax.number(0, Integer.MAX_VALUE), "The most communicators that a rank may hold at once."),
+    MAX_TEAMS(
+            "4096",
+            Syntax.number(1, Integer.MAX_VALUE),
+            "The most communicators that a rank may hold at once, besides the two predefined ones."),
     UNEXPECTED_LIMIT(
             "268435456",
             Syntax.number(0, Long.MAX_VALUE),

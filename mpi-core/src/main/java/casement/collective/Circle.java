@@ -1,0 +1,119 @@
+package casement.collective;
+
+import casement.collective.schedule.Placement;
+import casement.error.MpiError;
+import casement.group.RankSet;
+import casement.message.Context;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The ranks of one communicator, and what lasts from one of their collective calls to the next. */
+final class Circle {
+    final CollectiveServices services;
+    final Context context;
+    private final int rank;
+    private final int size;
+    private final History history;
+    private @Nullable Placement placement;
+    private boolean endsBeforeFinalize = true;
+    private volatile @Nullable MpiError failure;
+
+    // Guarded by the engine's lock.
+    private final Set<BackgroundCall> pending = new HashSet<>();
+    private boolean released;
+
+    /** Needs the engine's lock. */
+    Circle(CollectiveServices services, long id, RankSet ranks, String name) {
+        this.services = services;
+        this.context = services.messenger.open(id, ranks, name);
+        this.rank = ranks.indexOf(services.engine.rank());
+        this.size = ranks.size();
+        this.history = new History(id);
+        services.add(this);
+    }
+
+    long id() {
+        return context.id();
+    }
+
+    String name() {
+        return context.name();
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    int size() {
+        return size;
+    }
+
+    int worldRank(int member) {
+        return context.ranks().worldRank(member);
+    }
+
+    History history() {
+        return history;
+    }
+
+    Placement placement() {
+        if (placement == null) {
+            int[] nodes = new int[size];
+            for (int member = 0; member < size; member++) {
+                nodes[member] = services.bootstrap.nodeOf(worldRank(member));
+            }
+            placement = new Placement(nodes, rank);
+        }
+        return placement;
+    }
+
+    void allowDuringFinalize() {
+        endsBeforeFinalize = false;
+    }
+
+    /** Whether a rank that has entered {@code Finalize} will make no more of these calls. */
+    boolean endsBeforeFinalize() {
+        return endsBeforeFinalize;
+    }
+
+    /** Why no collective call can succeed any more, or null. */
+    @Nullable
+    MpiError failure() {
+        return failure;
+    }
+
+    /** Fails the pending calls and all later ones, on this rank only. Needs the engine's lock. */
+    void fail(MpiError verdict) {
+        if (failure == null) {
+            failure = verdict;
+            for (BackgroundCall call : pending) {
+                call.run();
+            }
+        }
+    }
+
+    /** Needs the engine's lock. */
+    void begin(BackgroundCall call) {
+        pending.add(call);
+    }
+
+    /** Needs the engine's lock. */
+    void end(BackgroundCall call) {
+        pending.remove(call);
+        closeIfUnused();
+    }
+
+    /** Closes the context once the pending calls have ended. Needs the engine's lock. */
+    void release() {
+        released = true;
+        closeIfUnused();
+    }
+
+    private void closeIfUnused() {
+        if (released && pending.isEmpty()) {
+            services.remove(this);
+            services.messenger.close(context);
+        }
+    }
+}
