@@ -2,6 +2,7 @@ package casement.memory;
 
 import casement.error.ErrorClass;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ServiceLoader;
@@ -77,7 +78,12 @@ public final class LibraryMemory {
      */
     public static @Nullable Block pin(MemorySegment memory) {
         Block block = memory.byteSize() == 0 ? null : blockOf(memory);
-        boolean pinned = block != null && block.tryPin();
+        boolean pinned;
+        try {
+            pinned = block != null && block.tryPin();
+        } finally {
+            Reference.reachabilityFence(memory);
+        }
         // Asked last: a segment that is still alive proves that the pinned block is its own, not a later one.
         if (memory.scope().isAlive() && (pinned || block == null)) {
             return block;

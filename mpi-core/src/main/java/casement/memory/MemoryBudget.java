@@ -1,7 +1,7 @@
 package casement.memory;
 
 import casement.error.ErrorClass;
-import casement.os.Headroom;
+import java.util.function.LongSupplier;
 
 /**
  * Refuses growth that the machine or the control group cannot hold, which would otherwise end with the OOM killer.
@@ -12,19 +12,21 @@ import casement.os.Headroom;
  * overshoot by less than the reserve.
  */
 public final class MemoryBudget {
-    /** What is left alone for the JVMs to grow in. */
-    private static final long RESERVE = 64L << 20;
+    /** The reserve is left for the JVMs to grow in: this much, or a 32nd of the most that was ever available. */
+    private static final long MIN_RESERVE = 64L << 20;
 
+    private static final long RESERVES_IN_HEADROOM = 32;
     private static final long MIN_STEP = 2L << 20;
     private static final long STEPS_IN_HEADROOM = 256;
 
-    private final Headroom headroom;
+    private final LongSupplier headroom;
+    private long reserve = MIN_RESERVE;
 
     /** How much may be taken before the system is asked again. */
     private long allowance = MIN_STEP;
 
-    /** Measures growth against a headroom. */
-    public MemoryBudget(Headroom headroom) {
+    /** Measures growth against the bytes that can still be had. */
+    public MemoryBudget(LongSupplier headroom) {
         this.headroom = headroom;
     }
 
@@ -37,11 +39,13 @@ public final class MemoryBudget {
      */
     public long admit(long remaining, long wanted) {
         if (remaining > allowance) {
-            long usable = Math.max(0, headroom.availableBytes() - RESERVE);
+            long available = headroom.getAsLong();
+            reserve = Math.max(reserve, available / RESERVES_IN_HEADROOM);
+            long usable = Math.max(0, available - reserve);
             if (remaining > usable) {
                 allowance = 0;
                 throw ErrorClass.NO_MEM.error(
-                        "cannot allocate %d bytes: the machine and its control groups have %d bytes left",
+                        "cannot allocate %d bytes: the machine and its control groups have %d bytes to spare",
                         wanted, usable + Math.max(0, wanted - remaining));
             }
             allowance = Math.max(MIN_STEP, (usable / STEPS_IN_HEADROOM) & -MIN_STEP);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * How much more memory this process can take before Linux would kill something: the least of what the machine has
@@ -14,7 +15,7 @@ import java.util.List;
  * <p>The JDK's {@code OperatingSystemMXBean} does not serve: it counts the page cache as used, sees only the innermost
  * control group, and is slow to load.
  */
-public final class Headroom {
+public final class Headroom implements LongSupplier {
     /** The answer where the system does not say. */
     public static final long UNKNOWN = Long.MAX_VALUE;
 
@@ -57,7 +58,8 @@ public final class Headroom {
     }
 
     /** The bytes that can be had now, or {@link #UNKNOWN}. Swap does not count. */
-    public long availableBytes() {
+    @Override
+    public long getAsLong() {
         long available = meminfoBytes("MemAvailable:");
         for (Group group : limitedGroups) {
             Controller files = group.controller();

@@ -34,16 +34,16 @@ final class Inbox {
     private int watchedCount;
     private int pollsUntilSweep = POLLS_PER_SWEEP;
 
-    Inbox(Mailbox mailbox, @Nullable Neighbour[] neighboursBySlot, int ringBytes, Destinations destinations) {
+    Inbox(Mailbox mailbox, @Nullable Neighbour[] neighboursBySlot, int ringCapacity, Destinations destinations) {
         this.mailbox = mailbox;
         this.neighboursBySlot = neighboursBySlot;
-        this.ringBytes = ringBytes;
+        ringBytes = Ring.bytes(ringCapacity);
         this.destinations = destinations;
         sourcesBySlot = new Source[neighboursBySlot.length];
         watched = new Source[neighboursBySlot.length];
     }
 
-    /** Delivers at most one batch from each ring, and returns 0 if all were empty. */
+    /** Delivers at most one record from each ring, and returns 0 if all were empty. */
     int poll() {
         for (int word = 0; word < mailbox.knockWords(); word++) {
             for (long knocks = mailbox.takeKnocks(word); knocks != 0; knocks &= knocks - 1) {
@@ -56,10 +56,9 @@ final class Inbox {
         int work = 0;
         for (int i = 0; i < watchedCount; i++) {
             Source source = watched[i];
-            int found = source.reader.poll();
-            if (found > 0) {
+            if (source.reader.poll()) {
                 source.busySinceSweep = true;
-                work += found;
+                work++;
             }
         }
         return work;
@@ -99,7 +98,7 @@ final class Inbox {
         }
     }
 
-    /** A batch that was published just before the word changed has had no knock, so the ring stays watched. */
+    /** A record that was published just before the word changed has had no knock, so the ring stays watched. */
     private static boolean stopWatching(RingReader reader) {
         reader.setWatched(false);
         if (reader.hasInput()) {

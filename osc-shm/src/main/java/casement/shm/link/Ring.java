@@ -1,79 +1,86 @@
 package casement.shm.link;
 
+import java.lang.foreign.MemorySegment;
 import org.agrona.BitUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RingBufferDescriptor;
 
 /**
  * The layout of a ring, which carries frames from one rank to one other. It lies in the sender's heap.
  *
  * <pre>
- * 0                128              256                                               size
- * +----------------+----------------+---------+-----------------+-------+- - -+------+
- * | consumed: long | watched: long  | batch   | batch           | batch |     | wrap |
- * +----------------+----------------+---------+-----------------+-------+- - -+------+
- *  written by the receiver           written by the sender; each batch starts a cache line
+ * 0                                        capacity
+ * +----------+------------------+-----+- - +------------------+---------------+
+ * | record   | record           | ... |    | Agrona's trailer | watched: long |
+ * +----------+------------------+-----+- - +------------------+---------------+
  *
- * batch:   header frame header frame ...      each padded to 8 bytes
- * header:  63              32 31           16 15            0
- *          +-----------------+---------------+--------------+
- *          | lap             | batch's bytes | frame's bytes|   lap and batch's bytes: first header only
- *          +-----------------+---------------+--------------+
+ * record: | Agrona's length | type id | frame | length | frame | length | frame | padding to a cache line |
+ *           4 bytes           4                 8                8
+ * type id: the bytes up to the padding in its upper half, the first frame's length in its lower half
  * </pre>
  *
- * <p>The sender publishes a batch by storing its first header, with release ordering, after everything else. The
- * receiver polls the place of the next batch for the current lap's number. A batch of 0 bytes says that the next one
- * is at the start. {@code consumed} counts the bytes of all laps that may be overwritten, and the sender reads it only
- * when it seems to be out of room. {@code watched} is 1 while the receiver polls the ring (see {@link Mailbox}).
+ * <p>Frames start at multiples of 8 bytes. Records end with a cache line, so that the sender never writes a line that
+ * the receiver is still reading, and a frame of up to 56 bytes travels in one line with its header. The positions in
+ * the trailer cross between cores only when the ring seems full. {@code watched} is 1 while the receiver polls the ring
+ * (see {@link Mailbox}).
  *
- * <p>So a frame of up to 56 bytes moves one cache line, which is written once. That is why this is not Agrona's {@code
- * OneToOneRingBuffer}, which stores to the polled header both when a frame is claimed and when it is committed, and
- * clears the next header, in a second line or in the one being read.
+ * <p>A purpose-built ring, with lap numbers instead of Agrona's clearing of the next header, measured no faster: the
+ * time goes into the two trips of the polled line, to the sender and back.
  */
 final class Ring {
-    static final long CONSUMED_OFFSET = 0;
-    static final long WATCHED_OFFSET = 128;
-    static final int FIRST_BATCH_OFFSET = 256;
-    static final int LINE = 64;
-    static final int HEADER_BYTES = Long.BYTES;
+    /** The bytes before each frame of a record but the first. */
+    static final int LENGTH_BYTES = Long.BYTES;
 
-    /** Not 0, which is what new memory holds. */
-    static final int FIRST_LAP = 1;
+    /** An eighth of it is Agrona's longest record, and the least that a link must carry. */
+    private static final int MIN_CAPACITY = 64 << 10;
 
-    private static final int MIN_BYTES = 32 << 10;
-    private static final int MAX_BYTES = 256 << 10;
-    private static final int BYTES_FOR_ALL_NEIGHBOURS = 1 << 20;
+    private static final int MAX_CAPACITY = 256 << 10;
+    private static final int CAPACITY_FOR_ALL_NEIGHBOURS = 1 << 20;
+
+    /** Short enough for the receiver to copy one frame out while the sender copies the next in. */
     private static final int MAX_FRAME = 16 << 10;
 
     private Ring() {}
 
     /** Rings shrink as a node fills, because there may be one for every pair of its ranks. */
-    static int bytesFor(int ranksOnNode) {
-        int share = Integer.highestOneBit(BYTES_FOR_ALL_NEIGHBOURS / Math.max(1, ranksOnNode - 1));
-        return Math.clamp(share, MIN_BYTES, MAX_BYTES);
+    static int capacityFor(int ranksOnNode) {
+        int share = Integer.highestOneBit(CAPACITY_FOR_ALL_NEIGHBOURS / Math.max(1, ranksOnNode - 1));
+        return Math.clamp(share, MIN_CAPACITY, MAX_CAPACITY);
     }
 
-    /** Short enough for the receiver to copy one frame out while the sender copies others in. */
-    static int maxFrame(long ringBytes) {
-        return (int) Math.min(MAX_FRAME, ringBytes / 4);
+    /** The memory that a ring of this capacity takes. */
+    static int bytes(int capacity) {
+        return capacity + RingBufferDescriptor.TRAILER_LENGTH + Long.BYTES;
     }
 
-    /** The room that a frame takes, with its header. */
-    static int recordBytes(int frameBytes) {
-        return HEADER_BYTES + BitUtil.align(frameBytes, Long.BYTES);
+    static int maxFrame(int capacity) {
+        return Math.min(MAX_FRAME, capacity / 8);
     }
 
-    static long header(int lap, int batchBytes, int frameBytes) {
-        return ((long) lap << 32) | ((long) batchBytes << 16) | frameBytes;
+    /** Agrona does not track a buffer's lifetime, so the memory must never be unmapped. */
+    static OneToOneRingBuffer records(MemorySegment ring) {
+        return new OneToOneRingBuffer(new UnsafeBuffer(ring.address(), watchedOffset(ring)));
     }
 
-    static int lap(long header) {
-        return (int) (header >>> 32);
+    static int watchedOffset(MemorySegment ring) {
+        return (int) ring.byteSize() - Long.BYTES;
     }
 
-    static int batchBytes(long header) {
-        return (int) header >>> 16;
+    /** The room that a frame takes. */
+    static int padded(int frameBytes) {
+        return BitUtil.align(frameBytes, Long.BYTES);
     }
 
-    static int frameBytes(long header) {
-        return (int) header & 0xFFFF;
+    static int typeId(int usedBytes, int firstFrameBytes) {
+        return (usedBytes << 16) | firstFrameBytes;
+    }
+
+    static int usedBytes(int typeId) {
+        return typeId >>> 16;
+    }
+
+    static int firstFrameBytes(int typeId) {
+        return typeId & 0xFFFF;
     }
 }

@@ -10,16 +10,15 @@ import org.jspecify.annotations.Nullable;
 /** The link to one neighbour. Its ring is made for the first frame, so a rank that only receives has none. */
 final class RingLink implements Link {
     private final SharedMemory heap;
-    private final int ringBytes;
+    private final int capacity;
     private final int ownSlot;
     private final Mailbox receiver;
     private final Doorbell doorbell;
     private @Nullable RingWriter writer;
-    private boolean unannounced;
 
-    RingLink(SharedMemory heap, int ringBytes, int ownSlot, Mailbox receiver) {
+    RingLink(SharedMemory heap, int capacity, int ownSlot, Mailbox receiver) {
         this.heap = heap;
-        this.ringBytes = ringBytes;
+        this.capacity = capacity;
         this.ownSlot = ownSlot;
         this.receiver = receiver;
         doorbell = receiver.doorbell();
@@ -27,28 +26,35 @@ final class RingLink implements Link {
 
     @Override
     public int maxFrame() {
-        return Ring.maxFrame(ringBytes);
+        return Ring.maxFrame(capacity);
     }
 
     @Override
     public @Nullable Frame claim(int length) {
-        return writer().claim(length);
+        RingWriter ring = writer();
+        Frame frame = ring.claim(length);
+        announce(ring);
+        return frame;
     }
 
     @Override
     public void commit() {
-        unannounced = true;
-        if (writer().commit()) {
-            flush();
-        }
+        RingWriter ring = writer();
+        ring.commit();
+        announce(ring);
     }
 
     @Override
     public void flush() {
-        if (unannounced) {
-            unannounced = false;
-            RingWriter ring = writer();
+        RingWriter ring = writer;
+        if (ring != null) {
             ring.publish();
+            announce(ring);
+        }
+    }
+
+    private void announce(RingWriter ring) {
+        if (ring.takeNews()) {
             // The receiver stores its watched or sleeping word, fences, and looks at the ring again.
             VarHandle.fullFence();
             if (!ring.isWatched()) {
@@ -65,7 +71,7 @@ final class RingLink implements Link {
 
     /** The block is never freed, since the receiver may read it after this rank has finalized. */
     private RingWriter createRing() {
-        Block block = heap.allocate(ringBytes);
+        Block block = heap.allocate(Ring.bytes(capacity));
         receiver.setRingOffset(ownSlot, block.offset());
         writer = new RingWriter(block.memory());
         return writer;

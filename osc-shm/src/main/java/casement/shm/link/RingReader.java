@@ -4,62 +4,68 @@ import casement.link.Frame;
 import casement.memory.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
-import org.agrona.BitUtil;
+import org.agrona.MutableDirectBuffer;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.MessageHandler;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
+import org.agrona.concurrent.ringbuffer.RecordDescriptor;
 
 /** The receiving end of a {@link Ring}. Not thread-safe. */
-final class RingReader {
+final class RingReader implements MessageHandler {
     private final MemorySegment ring;
+    private final OneToOneRingBuffer records;
+    private final AtomicBuffer buffer;
     private final Consumer<Frame> receiver;
     private final Frame frame = new Frame();
-
-    private int lap = Ring.FIRST_LAP;
-    private long lapStart;
-    private int batchStart = Ring.FIRST_BATCH_OFFSET;
+    private int nextRecord;
 
     RingReader(MemorySegment ring, Consumer<Frame> receiver) {
         this.ring = ring;
         this.receiver = receiver;
+        records = Ring.records(ring);
+        buffer = records.buffer();
     }
 
     /**
-     * Delivers one batch, and returns 0 if nothing had been published. Looking for a second batch would delay the
-     * caller's answer to the first.
+     * Delivers the frames of one record, and returns false if the ring was empty. Looking for a second record would
+     * wait for a cache line, and so delay the caller's answer to the first.
      */
-    int poll() {
-        long header = Ordered.getAcquire(ring, batchStart);
-        return Ring.lap(header) == lap ? consume(header) : 0;
+    boolean poll() {
+        if (!hasInput()) {
+            return false;
+        }
+        // A read ends with the buffer, so it finds nothing when padding there hides a record at the start.
+        int read;
+        do {
+            read = records.read(this, 1);
+            nextRecord = (int) records.consumerPosition() & (records.capacity() - 1);
+        } while (read == 0 && hasInput());
+        return true;
     }
 
     /** Whether {@link #poll} would find something. */
     boolean hasInput() {
-        return Ring.lap(Ordered.getVolatile(ring, batchStart)) == lap;
+        return buffer.getIntVolatile(RecordDescriptor.lengthOffset(nextRecord)) > 0;
     }
 
     /** Tells the sender whether this end is being polled. */
     void setWatched(boolean watched) {
-        Ordered.setVolatile(ring, Ring.WATCHED_OFFSET, watched ? 1 : 0);
+        Ordered.setVolatile(ring, Ring.watchedOffset(ring), watched ? 1 : 0);
     }
 
-    private int consume(long firstHeader) {
-        int batchEnd = batchStart + Ring.batchBytes(firstHeader);
-        if (batchEnd == batchStart) {
-            lap++;
-            lapStart += ring.byteSize();
-            advanceTo(Ring.FIRST_BATCH_OFFSET);
-            return 1 + poll();
+    @Override
+    public void onMessage(int typeId, MutableDirectBuffer sameBuffer, int start, int paddedLength) {
+        int end = start + Ring.usedBytes(typeId);
+        int at = start;
+        int length = Ring.firstFrameBytes(typeId);
+        while (true) {
+            receiver.accept(frame.wrap(ring, at, length));
+            at += Ring.padded(length);
+            if (at >= end) {
+                return;
+            }
+            length = Bytes.getInt(ring, at);
+            at += Ring.LENGTH_BYTES;
         }
-        int frames = 0;
-        for (int at = batchStart; at < batchEnd; frames++) {
-            int length = Ring.frameBytes(Bytes.getLong(ring, at));
-            receiver.accept(frame.wrap(ring, at + Ring.HEADER_BYTES, length));
-            at += Ring.recordBytes(length);
-        }
-        advanceTo(BitUtil.align(batchEnd, Ring.LINE));
-        return frames;
-    }
-
-    private void advanceTo(int offset) {
-        batchStart = offset;
-        Ordered.setRelease(ring, Ring.CONSUMED_OFFSET, lapStart + offset);
     }
 }

@@ -1,103 +1,155 @@
 package casement.shm.link;
 
+import static org.agrona.concurrent.ringbuffer.RecordDescriptor.HEADER_LENGTH;
+
 import casement.link.Frame;
 import casement.memory.Bytes;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.agrona.BitUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.ringbuffer.OneToOneRingBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The sending end of a {@link Ring}. Not thread-safe. */
+/**
+ * The sending end of a {@link Ring}. Not thread-safe.
+ *
+ * <p>A long frame is written in place, as a record of its own. Short ones gather in private memory and enter the ring
+ * together, because a receiver that follows frame by frame keeps taking away the line that is being written.
+ */
 final class RingWriter {
-    /** A batch this long is worth publishing without waiting for a flush, so that the receiver works meanwhile. */
-    private static final int FULL_BATCH_BYTES = 1024;
+    private static final int MAX_SHORT_FRAME = 1024;
+
+    /** A batch this long is published without waiting for a flush, so that the receiver works meanwhile. */
+    private static final int FULL_BATCH = 1024;
+
+    private static final int MAX_BATCH = FULL_BATCH + Ring.LENGTH_BYTES + MAX_SHORT_FRAME + BitUtil.CACHE_LINE_LENGTH;
+
+    /** With this much free, a batch fits even if it has to skip the ring's end. */
+    private static final int ROOM_FOR_BATCH = 2 * (MAX_BATCH + 2 * HEADER_LENGTH);
+
+    private static final int NO_CLAIM = -1;
 
     private final MemorySegment ring;
-    private final int size;
+    private final OneToOneRingBuffer records;
     private final int maxFrame;
-    private final Frame frame = new Frame();
+    private final int watchedOffset;
+    private final MemorySegment batch = Arena.ofAuto().allocate(MAX_BATCH, BitUtil.CACHE_LINE_LENGTH);
+    private final UnsafeBuffer batchBuffer = new UnsafeBuffer(batch.address(), MAX_BATCH);
+    private final Frame shortFrame = new Frame();
+    private final Frame longFrame = new Frame();
 
-    private int lap = Ring.FIRST_LAP;
-
-    /** The position, as {@code consumed} counts, of this lap's offset 0. */
-    private long lapStart;
-
-    private int batchStart = Ring.FIRST_BATCH_OFFSET;
-    private int batchEnd = Ring.FIRST_BATCH_OFFSET;
-
-    /** How far frames may reach. The line after it is free too, as the place of the batch that follows them. */
-    private int limit;
-
-    private int claimedBytes;
+    private int batchBytes;
     private int firstFrameBytes;
+    private int claimedBytes;
+
+    /** Where the claimed long frame starts. */
+    private int longClaim = NO_CLAIM;
+
+    /** The receiver's position when it was last read. */
+    private long consumed;
+
+    private boolean unannounced;
 
     /** Writes to a new, zeroed ring. */
     RingWriter(MemorySegment ring) {
         this.ring = ring;
-        size = (int) ring.byteSize();
-        maxFrame = Ring.maxFrame(size);
-        limit = size - Ring.LINE;
+        records = Ring.records(ring);
+        maxFrame = Ring.maxFrame(records.capacity());
+        watchedOffset = Ring.watchedOffset(ring);
     }
 
     /** Room for a frame, or null while the ring is full. It drops an earlier claim that was not committed. */
     @Nullable
     Frame claim(int length) {
-        int bytes = Ring.recordBytes(Objects.checkIndex(length, maxFrame + 1));
-        if (batchEnd + bytes > limit && !makeRoom(bytes)) {
-            return null;
+        Objects.checkIndex(length - 1, maxFrame);
+        if (longClaim != NO_CLAIM && length != claimedBytes) {
+            dropLongClaim();
         }
         claimedBytes = length;
-        return frame.wrap(ring, batchEnd + Ring.HEADER_BYTES, length);
-    }
-
-    /** Adds the claimed frame to the batch, and says whether the batch should now be published. */
-    boolean commit() {
-        if (batchEnd == batchStart) {
-            firstFrameBytes = claimedBytes;
-        } else {
-            Bytes.putLong(ring, batchEnd, Ring.header(0, 0, claimedBytes));
+        if (length > MAX_SHORT_FRAME) {
+            return claimLong(length);
         }
-        batchEnd += Ring.recordBytes(claimedBytes);
-        return batchEnd - batchStart >= FULL_BATCH_BYTES;
+        if (batchBytes == 0) {
+            return hasRoomForBatch() ? shortFrame.wrap(batch, 0, length) : null;
+        }
+        return shortFrame.wrap(batch, batchBytes + Ring.LENGTH_BYTES, length);
     }
 
-    /** Lets the receiver see the committed frames. */
-    void publish() {
-        if (batchEnd == batchStart) {
+    /** Queues the claimed frame. */
+    void commit() {
+        if (longClaim != NO_CLAIM) {
+            records.commit(longClaim);
+            longClaim = NO_CLAIM;
+            unannounced = true;
             return;
         }
-        int next = BitUtil.align(batchEnd, Ring.LINE);
-        // The receiver looks there next, where an old payload may resemble a header. Reading first leaves the line
-        // in the receiver's cache in all but those cases.
-        if (Ring.lap(Bytes.getLong(ring, next)) == lap) {
-            Bytes.putLong(ring, next, Ring.header(~lap, 0, 0));
+        if (batchBytes == 0) {
+            firstFrameBytes = claimedBytes;
+        } else {
+            Bytes.putInt(batch, batchBytes, claimedBytes);
+            batchBytes += Ring.LENGTH_BYTES;
         }
-        Ordered.setRelease(ring, batchStart, Ring.header(lap, batchEnd - batchStart, firstFrameBytes));
-        batchStart = next;
-        batchEnd = next;
+        batchBytes += Ring.padded(claimedBytes);
+        if (batchBytes >= FULL_BATCH) {
+            publish();
+        }
     }
 
-    /** Whether the receiver polls this ring. A full fence must lie between {@link #publish} and this. */
+    /** Lets the receiver see all committed frames. */
+    void publish() {
+        if (batchBytes > 0) {
+            if (!records.write(Ring.typeId(batchBytes, firstFrameBytes), batchBuffer, 0, toEndOfLine(batchBytes))) {
+                throw new IllegalStateException("the ring has lost the room that a batch had");
+            }
+            batchBytes = 0;
+            unannounced = true;
+        }
+    }
+
+    /** Whether the ring has gained records since the last call, of which the receiver may have to be told. */
+    boolean takeNews() {
+        boolean news = unannounced;
+        unannounced = false;
+        return news;
+    }
+
+    /** Whether the receiver polls this ring. A full fence must lie between a record and this. */
     boolean isWatched() {
-        return Ordered.getVolatile(ring, Ring.WATCHED_OFFSET) != 0;
+        return Ordered.getVolatile(ring, watchedOffset) != 0;
     }
 
-    private boolean makeRoom(int bytes) {
-        if (batchEnd + bytes > size - Ring.LINE) {
-            wrap();
+    private @Nullable Frame claimLong(int length) {
+        if (longClaim == NO_CLAIM) {
+            publish();
+            int index = records.tryClaim(Ring.typeId(length, length), toEndOfLine(length));
+            if (index < 0) {
+                return null;
+            }
+            longClaim = index;
         }
-        long reusable = Ordered.getAcquire(ring, Ring.CONSUMED_OFFSET) + size - lapStart;
-        limit = (int) Math.min(reusable, size) - Ring.LINE;
-        return batchEnd + bytes <= limit;
+        return longFrame.wrap(ring, longClaim, length);
     }
 
-    /** The first batch's place always holds a header of the lap before, so it cannot mislead the receiver. */
-    private void wrap() {
-        publish();
-        Ordered.setRelease(ring, batchStart, Ring.header(lap, 0, 0));
-        lap++;
-        lapStart += size;
-        batchStart = Ring.FIRST_BATCH_OFFSET;
-        batchEnd = Ring.FIRST_BATCH_OFFSET;
+    /** The claim becomes padding, whose room comes back only once the receiver has passed it. */
+    private void dropLongClaim() {
+        records.abort(longClaim);
+        longClaim = NO_CLAIM;
+        unannounced = true;
+    }
+
+    private boolean hasRoomForBatch() {
+        long mustBeConsumed = records.producerPosition() + ROOM_FOR_BATCH - records.capacity();
+        if (consumed < mustBeConsumed) {
+            consumed = records.consumerPosition();
+        }
+        return consumed >= mustBeConsumed;
+    }
+
+    /** The length that makes the next record end with a cache line, unless that would be too long for Agrona. */
+    private int toEndOfLine(int bytes) {
+        int start = ((int) records.producerPosition() & (BitUtil.CACHE_LINE_LENGTH - 1)) + HEADER_LENGTH;
+        return Math.min(BitUtil.align(start + bytes, BitUtil.CACHE_LINE_LENGTH) - start, records.maxMsgLength());
     }
 }

@@ -17,7 +17,7 @@ final class ShmTransport implements Transport, Inbox.Destinations {
     private final SharedMemory heap;
     private final Neighbour self;
     private final @Nullable Neighbour[] neighboursByRank;
-    private final int ringBytes;
+    private final int ringCapacity;
     private final Inbox inbox;
     private final Doorbell doorbell;
 
@@ -34,8 +34,8 @@ final class ShmTransport implements Transport, Inbox.Destinations {
             }
         }
         self = Objects.requireNonNull(neighboursByRank[engine.rank()]);
-        ringBytes = Ring.bytesFor(neighboursBySlot.length);
-        inbox = new Inbox(self.mailbox(), neighboursBySlot, ringBytes, this);
+        ringCapacity = Ring.capacityFor(neighboursBySlot.length);
+        inbox = new Inbox(self.mailbox(), neighboursBySlot, ringCapacity, this);
         doorbell = self.mailbox().doorbell();
     }
 
@@ -48,7 +48,7 @@ final class ShmTransport implements Transport, Inbox.Destinations {
     public Link connect(int rank) {
         return new RingLink(
                 heap,
-                ringBytes,
+                ringCapacity,
                 self.slot(),
                 Objects.requireNonNull(neighboursByRank[rank]).mailbox());
     }

@@ -1,5 +1,6 @@
 package casement.shm.link;
 
+import casement.error.ErrorClass;
 import casement.link.Engine;
 import casement.link.Transport;
 import casement.link.TransportProvider;
@@ -7,6 +8,7 @@ import casement.memory.LibraryMemory;
 import casement.pmi.Bootstrap;
 import casement.shm.heap.SharedHeap;
 import java.lang.foreign.MemorySegment;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Offers the transport between the ranks of one node. */
@@ -37,6 +39,7 @@ public final class ShmTransportProvider implements TransportProvider {
             bootstrap.barrier();
             return null;
         }
+        requireAgronaAccess();
         Rendezvous rendezvous = new Rendezvous(heap, ranks, bootstrap.rank());
         bootstrap.put(KEY, rendezvous.card());
         bootstrap.barrier();
@@ -54,5 +57,13 @@ public final class ShmTransportProvider implements TransportProvider {
         }
         heap.share(heapsByRank);
         return new ShmTransport(engine, heap, neighbours);
+    }
+
+    /** Otherwise the first frame would fail with an {@code IllegalAccessError} from inside Agrona. */
+    private static void requireAgronaAccess() {
+        if (!Object.class.getModule().isExported("jdk.internal.misc", BitUtil.class.getModule())) {
+            throw ErrorClass.OTHER.error("ranks on one node need the JVM option"
+                    + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED; bin/mpirun and bin/mpijava add it");
+        }
     }
 }

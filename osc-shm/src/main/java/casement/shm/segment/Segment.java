@@ -81,7 +81,10 @@ public final class Segment implements Closeable {
     }
 
     /** Gives back the pages of a range, where the system can, in every process that maps them. */
-    public void discard(long offset, long bytes) {
+    public synchronized void discard(long offset, long bytes) {
+        if (closed) {
+            return;
+        }
         try {
             Libc.punchHole(backing.descriptor(), offset, bytes);
         } catch (IOException unsupported) {
