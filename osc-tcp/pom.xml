@@ -30,5 +30,26 @@
       <groupId>io.netty</groupId>
       <artifactId>netty-transport</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Jazzer's agent stays in its JVM, where it would report the other tests' connections as findings. -->
+          <reuseForks>false</reuseForks>
+          <systemPropertyVariables>
+            <jazzer.instrument>casement.tcp.**,casement.link.Frame</jazzer.instrument>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

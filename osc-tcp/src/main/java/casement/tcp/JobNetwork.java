@@ -1,6 +1,7 @@
 package casement.tcp;
 
 import casement.error.ErrorClass;
+import casement.link.Build;
 import casement.link.Engine;
 import casement.link.Transport;
 import casement.pmi.Bootstrap;
@@ -12,7 +13,6 @@ import casement.tcp.handshake.Credentials;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.ByteOrder;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +38,8 @@ final class JobNetwork implements Peers {
         List<ServerSocketChannel> sockets =
                 PortRange.parse(Setting.TCP_PORT_RANGE.text()).listenOn(addresses);
         bootstrap.put(ENDPOINTS_KEY, Endpoints.format(endpoints(sockets)));
-        Credentials credentials =
-                new Credentials(bootstrap.secret(), bootstrap.jobId(), build(), bootstrap.rank(), bootstrap.size());
+        Credentials credentials = new Credentials(
+                bootstrap.secret(), bootstrap.jobId(), Build.identity(), bootstrap.rank(), bootstrap.size());
         Transport transport;
         engine.lock();
         try {
@@ -77,10 +77,5 @@ final class JobNetwork implements Peers {
             throw ErrorClass.OTHER.error("cannot find the port that this rank listens on: %s", e.getMessage());
         }
         return endpoints;
-    }
-
-    /** What two ranks must share to understand each other's frames, which are in native byte order. */
-    private static String build() {
-        return Engine.class.getPackage().getImplementationVersion() + " " + ByteOrder.nativeOrder();
     }
 }

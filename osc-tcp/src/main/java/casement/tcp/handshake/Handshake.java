@@ -103,16 +103,18 @@ public final class Handshake {
     public byte @Nullable [] receive(byte[] message) {
         byte step = expected;
         expected = NOTHING;
-        refusal = check(step, ByteBuffer.wrap(message));
+        refusal = check(step, message);
         if (refusal != null) {
             authenticated = false;
             return step == HELLO && refusal != Refusal.NOT_CASEMENT ? refuse(refusal) : null;
         }
         authenticated = step != HELLO;
-        if (step == HELLO || step == CHALLENGE) {
-            expected = (byte) (step + 2);
-        }
-        return step == WELCOME ? null : signed(message((byte) (step + 1), purpose.ordinal()));
+        return switch (step) {
+            case HELLO -> answer(CHALLENGE, PROOF);
+            case CHALLENGE -> answer(PROOF, WELCOME);
+            case PROOF -> answer(WELCOME, NOTHING);
+            default -> null;
+        };
     }
 
     /** Tells whether this end opened the connection. */
@@ -145,7 +147,8 @@ public final class Handshake {
         return purpose;
     }
 
-    private @Nullable Refusal check(byte step, ByteBuffer message) {
+    private @Nullable Refusal check(byte step, byte[] bytes) {
+        ByteBuffer message = ByteBuffer.wrap(bytes);
         if (step == NOTHING || message.getInt(0) != MAGIC) {
             return Refusal.NOT_CASEMENT;
         }
@@ -174,14 +177,16 @@ public final class Handshake {
         if (step == HELLO || step == CHALLENGE) {
             message.get(NONCE_OFFSET, dialer ? listenerNonce : dialerNonce);
         }
-        return step == HELLO || (detail == purpose.ordinal() && isSigned(message.array())) ? null : Refusal.NO_PROOF;
+        return step == HELLO || (detail == purpose.ordinal() && isSigned(bytes)) ? null : Refusal.NO_PROOF;
     }
 
     private boolean isSigned(byte[] message) {
         return MessageDigest.isEqual(mac(message), Arrays.copyOfRange(message, MAC_OFFSET, MESSAGE_LENGTH));
     }
 
-    private byte[] signed(byte[] message) {
+    private byte[] answer(byte step, byte next) {
+        expected = next;
+        byte[] message = message(step, purpose.ordinal());
         ByteBuffer.wrap(message).put(MAC_OFFSET, mac(message));
         return message;
     }

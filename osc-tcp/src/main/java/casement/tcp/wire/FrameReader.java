@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.nio.channels.ScatteringByteChannel;
+import java.nio.channels.ReadableByteChannel;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * from the socket into their destinations. No length from the wire sizes an allocation. Not thread-safe.
  */
 public final class FrameReader implements AutoCloseable {
-    /** Whatever part of a payload arrives in the same read as its frame must be copied, so a first read is short. */
-    private static final int FIRST_READ = 16 * 1024;
+    /**
+     * Whatever part of a payload arrives in the same read as its frame must be copied, so a first read is bounded.
+     * Up to about this size the copy is quicker than a second read.
+     */
+    private static final int FIRST_READ = 72 * 1024;
 
     private static final int MAX_READS = 4;
 
@@ -27,7 +30,6 @@ public final class FrameReader implements AutoCloseable {
     private final Consumer<Frame> receiver;
     private final Frame frame = new Frame();
     private final IncomingPayload payload = new IncomingPayload();
-    private final @Nullable ByteBuffer[] parts = new ByteBuffer[2];
 
     /** Held between calls only for the start of a frame, which lies at its front. */
     private @Nullable IoBuffer held;
@@ -49,7 +51,7 @@ public final class FrameReader implements AutoCloseable {
      * @throws EOFException if the stream has ended
      * @throws ProtocolException if it is not in the {@link WireFormat}
      */
-    public boolean readFrom(ScatteringByteChannel channel) throws IOException {
+    public boolean readFrom(ReadableByteChannel channel) throws IOException {
         IoBuffer buffer = held == null ? pool.take() : held;
         int reads = 0;
         try {
@@ -78,10 +80,10 @@ public final class FrameReader implements AutoCloseable {
         }
     }
 
-    private boolean read(ScatteringByteChannel channel, IoBuffer buffer) throws IOException {
-        long count = payload.isOpen()
+    private boolean read(ReadableByteChannel channel, IoBuffer buffer) throws IOException {
+        int count = payload.remaining() > 0
                 ? readPayload(channel, buffer)
-                : readInto(channel, buffer, saturated || filled > 0 ? buffer.capacity : FIRST_READ);
+                : readInto(channel, buffer, filled > 0 ? buffer.capacity : FIRST_READ);
         if (count < 0) {
             throw new EOFException(
                     filled > 0 || payload.isOpen() ? "it was closed in the middle of a frame" : "it was closed");
@@ -89,7 +91,7 @@ public final class FrameReader implements AutoCloseable {
         return count > 0;
     }
 
-    private int readInto(ScatteringByteChannel channel, IoBuffer buffer, int limit) throws IOException {
+    private int readInto(ReadableByteChannel channel, IoBuffer buffer, int limit) throws IOException {
         ByteBuffer room = buffer.range(filled, limit);
         int count = channel.read(room);
         filled = room.position();
@@ -97,26 +99,17 @@ public final class FrameReader implements AutoCloseable {
         return count;
     }
 
-    /** One system call for a piece of the payload and, after its last, the trailer and the frames behind it. */
-    private long readPayload(ScatteringByteChannel channel, IoBuffer buffer) throws IOException {
+    private int readPayload(ReadableByteChannel channel, IoBuffer buffer) throws IOException {
         try {
             ByteBuffer piece = payload.piece();
             if (piece != null) {
-                int wanted = piece.remaining();
-                ByteBuffer behind = buffer.range(0, wanted == payload.remaining() ? FIRST_READ : 0);
-                parts[0] = piece;
-                parts[1] = behind;
-                long count = channel.read(parts);
-                payload.advance(wanted - piece.remaining());
-                filled = behind.position();
-                saturated = !piece.hasRemaining() && !behind.hasRemaining();
+                int count = channel.read(piece);
+                payload.advance(Math.max(count, 0));
+                saturated = !piece.hasRemaining();
                 return count;
             }
         } catch (IllegalStateException | IllegalArgumentException | WrongThreadException unusable) {
-            // The JDK checks every part before it reads into any.
             payload.abandon(unusable);
-        } finally {
-            parts[0] = null;
         }
         return readInto(channel, buffer, (int) Math.min(payload.remaining() + FIRST_READ, buffer.capacity));
     }
@@ -127,12 +120,13 @@ public final class FrameReader implements AutoCloseable {
         while (end - at >= HEADER_LENGTH) {
             long header = Bytes.getLong(memory, at);
             int length = WireFormat.frameLength(header);
-            if (end - at - HEADER_LENGTH < length) {
+            long payloadLength = WireFormat.payloadLength(header);
+            int prefixLength = WireFormat.prefixLength(length, payloadLength);
+            if (end - at < prefixLength) {
                 break;
             }
             frame.wrap(memory, at + HEADER_LENGTH, length);
-            at += HEADER_LENGTH + length;
-            long payloadLength = WireFormat.payloadLength(header);
+            at += prefixLength;
             if (payloadLength == 0) {
                 receiver.accept(frame);
             } else {

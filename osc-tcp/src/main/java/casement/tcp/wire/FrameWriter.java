@@ -22,6 +22,7 @@ public final class FrameWriter implements AutoCloseable {
     private static final int OWN_BUFFER_SIZE = 8 * 1024;
     private static final int MAX_PAYLOADS = 64;
     private static final int FULL_BATCH = BufferPool.BUFFER_SIZE / 2;
+    private static final MemorySegment PADDING = MemorySegment.ofArray(new byte[WireFormat.ALIGNMENT]);
 
     private final BufferPool pool;
     private final IoBuffer own = new IoBuffer(OWN_BUFFER_SIZE);
@@ -46,7 +47,7 @@ public final class FrameWriter implements AutoCloseable {
         if (closed || !WireFormat.isFrameLength(length)) {
             throw refusal(length);
         }
-        int needed = HEADER_LENGTH + length + TRAILER_LENGTH;
+        int needed = HEADER_LENGTH + length + WireFormat.ALIGNMENT + TRAILER_LENGTH;
         if (payloads.size() == MAX_PAYLOADS || (needed > buffer.capacity - tail && !makeRoom(needed))) {
             return null;
         }
@@ -65,7 +66,9 @@ public final class FrameWriter implements AutoCloseable {
         if (!WireFormat.isPayloadLength(length)) {
             throw new IllegalArgumentException("a payload of " + length + " bytes");
         }
+        int frameEnd = tail + HEADER_LENGTH + claimed;
         append(length);
+        Bytes.copy(PADDING, 0, buffer.memory, frameEnd, tail - frameEnd);
         OutgoingPayload payload = new OutgoingPayload(memory, offset, length, listener, pool);
         payload.position = tail;
         payloads.add(payload);
@@ -126,14 +129,14 @@ public final class FrameWriter implements AutoCloseable {
             throw new IllegalStateException("no frame is claimed");
         }
         Bytes.putLong(buffer.memory, tail, WireFormat.header(claimed, payloadLength));
-        tail += HEADER_LENGTH + claimed;
+        tail += WireFormat.prefixLength(claimed, payloadLength);
         claimed = 0;
     }
 
     /** One system call for the frames before the oldest payload, a piece of it and, after its last, those behind. */
     private long writeAround(OutgoingPayload payload, GatheringByteChannel channel) throws IOException {
+        ByteBuffer before = buffer.range(head, payload.position);
         try {
-            ByteBuffer before = buffer.range(head, payload.position);
             parts[0] = before;
             parts[1] = payload.piece();
             ByteBuffer behind =
@@ -143,7 +146,7 @@ public final class FrameWriter implements AutoCloseable {
             head = before.hasRemaining() ? before.position() : behind.position();
             return written;
         } catch (IllegalStateException | WrongThreadException memoryGone) {
-            // The JDK checks every part before it writes any.
+            head = before.position();
             payload.abandon(memoryGone);
             Bytes.putByte(buffer.memory, payload.position, WireFormat.PAYLOAD_ABANDONED);
             return writeAround(payload, channel);

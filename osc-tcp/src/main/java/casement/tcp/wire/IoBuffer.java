@@ -16,8 +16,10 @@ final class IoBuffer {
 
     IoBuffer(int capacity) {
         this.capacity = capacity;
-        owner = UnpooledByteBufAllocator.DEFAULT.directBuffer(capacity, capacity);
-        first = owner.nioBuffer(0, capacity);
+        int withSlack = capacity + WireFormat.ALIGNMENT;
+        owner = UnpooledByteBufAllocator.DEFAULT.directBuffer(withSlack, withSlack);
+        // Copies between the kernel's pages and unaligned memory can be slow: see WireFormat.
+        first = owner.nioBuffer(0, withSlack).alignedSlice(WireFormat.ALIGNMENT).slice(0, capacity);
         second = first.duplicate();
         memory = MemorySegment.ofBuffer(first);
     }
