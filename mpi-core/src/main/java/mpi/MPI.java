@@ -224,6 +224,12 @@ public final class MPI extends Constants {
         return new Version(VERSION, SUBVERSION);
     }
 
+    /** Returns the name and version of this library, and of the standard. Works at any time. */
+    public static String getLibVersion() {
+        String release = MPI.class.getPackage().getImplementationVersion();
+        return "Casement " + (release == null ? "(unreleased)" : release) + ", MPI " + VERSION + "." + SUBVERSION;
+    }
+
     /** Returns the name of this rank's host. */
     public static String getProcessorName() {
         return job("MPI.getProcessorName").bootstrap().hostName();

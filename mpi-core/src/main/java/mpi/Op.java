@@ -19,6 +19,9 @@ public final class Op implements Freeable {
     private final boolean commute;
     private @Nullable UserFunction function;
 
+    /** Spares a repeated reduction the allocation. Threads may race for it, as it is immutable. */
+    private @Nullable Reduction latest;
+
     /**
      * Makes an operator from an associative function. It may be called before {@code Init}. A null function is {@code
      * ERR_ARG}.
@@ -52,7 +55,12 @@ public final class Op implements Freeable {
         if (function != null && type != null) {
             return new UserReduction(function, live.commute, type, layout);
         }
-        return Reduction.of(operatorOf(live), layout);
+        Reduction reduction = live.latest;
+        if (reduction == null || reduction.layout() != layout) {
+            reduction = Reduction.of(operatorOf(live), layout);
+            live.latest = reduction;
+        }
+        return reduction;
     }
 
     /** Returns the operator of an accumulate. */

@@ -2,6 +2,7 @@ package mpi;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.op.Operator;
 import casement.op.Reduction;
 import casement.type.Element;
 import casement.type.Layout;
@@ -9,6 +10,7 @@ import casement.type.Packer;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a user's function on copies of the operands. The originals may be the library's memory or another rank's, which
@@ -27,8 +29,8 @@ record UserReduction(UserFunction function, boolean commutes, Datatype type, Lay
     }
 
     @Override
-    public boolean isPredefined() {
-        return false;
+    public @Nullable Operator operator() {
+        return null;
     }
 
     /** Pairs and structs count as well: the function reads their fields through a native-order buffer. */

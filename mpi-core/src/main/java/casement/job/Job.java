@@ -5,6 +5,7 @@ import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.link.Engine;
 import casement.message.Messenger;
+import casement.op.VectorTrainer;
 import casement.pmi.Bootstrap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ public final class Job {
         bootstrap = Bootstrap.connect();
         bootstrap.endJobOnFailure();
         boolean crowded = bootstrap.oversubscribed();
+        if (crowded) {
+            VectorTrainer.spareTheCores();
+        }
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
         Transports.open(bootstrap, engine);
         messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);

@@ -1,12 +1,26 @@
 package casement.op;
 
+import casement.memory.Bytes;
+import casement.memory.SegmentKind;
 import casement.type.Element;
-import casement.type.Layout;
-import casement.type.Packer;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the code that applies an operator to arrays of elements. */
 final class Kernels {
+    private static final long FEW = 4;
+    private static final int ELEMENTS = Element.values().length;
+    private static final int KINDS = SegmentKind.COUNT;
+
+    /**
+     * By operator and element, then by the three kinds of segment. Read without a lock: a reader that misses an entry
+     * looks again with it, and what a combiner needs is in final fields.
+     */
+    private static final @Nullable Combiner[] @Nullable [] COMBINERS =
+            new Combiner[Operator.values().length * ELEMENTS][];
+
+    private static final @Nullable StagedKernel[] SCALARS = new StagedKernel[COMBINERS.length];
+
     private Kernels() {}
 
     @SuppressWarnings("ReferenceEquality") // The same segment object is a cheap, sufficient sign of nothing to do.
@@ -20,13 +34,84 @@ final class Kernels {
             MemorySegment out,
             long outAt,
             long elements) {
-        Layout layout = Layout.of(element);
+        long bytes = elements * element.extent();
         if (operator == Operator.REPLACE) {
-            Packer.copy(left, leftAt, elements, layout, out, outAt, elements, layout);
-        } else if (operator != Operator.NO_OP) {
-            ScalarKernel.combine(operator, element, left, leftAt, right, rightAt, out, outAt, elements);
-        } else if (right != out || rightAt != outAt) {
-            Packer.copy(right, rightAt, elements, layout, out, outAt, elements, layout);
+            StagedKernel.copyElements(element, left, leftAt, out, outAt, bytes);
+        } else if (operator == Operator.NO_OP) {
+            if (right != out || rightAt != outAt) {
+                StagedKernel.copyElements(element, right, rightAt, out, outAt, bytes);
+            }
+        } else if (isFew(element, bytes)) {
+            combineWords(operator, element, left, leftAt, right, rightAt, out, outAt, (int) bytes);
+        } else {
+            combiner(operator, element, left, right, out).combine(left, leftAt, right, rightAt, out, outAt, bytes);
         }
+    }
+
+    /** Returns whether {@link #combineWords} can do the work, and sooner than a kernel. */
+    static boolean isFew(Element element, long bytes) {
+        return element.size() == element.extent() && element.size() <= Long.BYTES && bytes <= FEW * element.size();
+    }
+
+    static void combineWords(
+            Operator operator,
+            Element element,
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt,
+            int bytes) {
+        int size = element.size();
+        for (int at = 0; at < bytes; at += size) {
+            long a = Bytes.getWord(left, leftAt + at, size);
+            long b = Bytes.getWord(right, rightAt + at, size);
+            Bytes.putWord(out, outAt + at, size, ScalarKernel.word(operator, element, a, b));
+        }
+    }
+
+    static Combiner combiner(
+            Operator operator, Element element, MemorySegment left, MemorySegment right, MemorySegment out) {
+        int row = operator.ordinal() * ELEMENTS + element.ordinal();
+        int column =
+                (SegmentKind.indexOf(left) * KINDS + SegmentKind.indexOf(right)) * KINDS + SegmentKind.indexOf(out);
+        @Nullable Combiner[] known = COMBINERS[row];
+        Combiner combiner = known == null ? null : known[column];
+        if (combiner != null) {
+            return combiner;
+        }
+        Element lane = laneOf(operator, element);
+        return create(
+                row,
+                column,
+                new Variant(operator, lane, SegmentKind.of(left), SegmentKind.of(right), SegmentKind.of(out)));
+    }
+
+    private static synchronized Combiner create(int row, int column, Variant variant) {
+        @Nullable Combiner[] known = COMBINERS[row];
+        if (known == null) {
+            known = new Combiner[KINDS * KINDS * KINDS];
+            COMBINERS[row] = known;
+        }
+        StagedKernel scalar = SCALARS[row];
+        if (scalar == null) {
+            scalar = StagedKernel.of(variant.operator(), variant.element());
+            SCALARS[row] = scalar;
+        }
+        Combiner combiner = known[column];
+        if (combiner == null) {
+            combiner = new Combiner(variant, scalar);
+            known[column] = combiner;
+        }
+        return combiner;
+    }
+
+    /** Complex numbers add as twice as many real ones. */
+    private static Element laneOf(Operator operator, Element element) {
+        if (operator == Operator.SUM && element == Element.FLOAT_COMPLEX) {
+            return Element.FLOAT;
+        }
+        return operator == Operator.SUM && element == Element.DOUBLE_COMPLEX ? Element.DOUBLE : element;
     }
 }

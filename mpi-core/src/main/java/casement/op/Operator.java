@@ -44,7 +44,7 @@ public enum Operator {
     /** Returns whether the result would be wrong on operands in the other byte order. */
     public boolean isArithmetic(Element element) {
         // The 1 that a logical operator yields has a byte order too.
-        return element.size() > 1 && this != REPLACE && this != NO_OP && this != BAND && this != BOR && this != BXOR;
+        return element.size() > 1 && this != REPLACE && this != NO_OP && !isBitwise();
     }
 
     /**
@@ -78,6 +78,14 @@ public enum Operator {
 
     boolean isOrdering() {
         return this == MAX || this == MIN;
+    }
+
+    boolean isBitwise() {
+        return this == BAND || this == BOR || this == BXOR;
+    }
+
+    boolean isLogical() {
+        return this == LAND || this == LOR || this == LXOR;
     }
 
     private boolean isLocating() {

@@ -13,11 +13,6 @@ record PredefinedReduction(Operator operator, Element element, Layout layout) im
     }
 
     @Override
-    public boolean isPredefined() {
-        return true;
-    }
-
-    @Override
     public boolean needsNativeOrder() {
         return operator.isArithmetic(element);
     }

@@ -26,16 +26,17 @@ public interface Reduction {
     /** Returns the layout of each item. */
     Layout layout();
 
-    /** Returns the predefined operator, or null for a user's. */
-    default @Nullable Operator operator() {
-        return null;
-    }
-
     /** Returns whether the operands may be swapped. */
     boolean commutes();
 
-    /** Returns false if this runs the user's code, which may be slow, throw or call the library. */
-    boolean isPredefined();
+    /** Returns the predefined operator, or null if this runs the user's code, which may be slow or throw. */
+    @Nullable
+    Operator operator();
+
+    /** Returns whether there is an {@link #operator}. */
+    default boolean isPredefined() {
+        return operator() != null;
+    }
 
     /** Returns whether the result would be wrong on operands in the other byte order. */
     boolean needsNativeOrder();

@@ -1,49 +1,72 @@
 package casement.op;
 
-import casement.memory.Bytes;
+import casement.memory.Template;
 import casement.type.Element;
-import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
 
-/** What each operator means, one element at a time. */
-final class ScalarKernel {
+/**
+ * What each operator means, one element at a time. The class itself serves {@link #word}; it is also the {@link Template}
+ * for scalar kernels, in whose copies the tests of operator and element fold away. They are chains of {@code ==} because
+ * the compiler cannot fold a switch on an enum.
+ */
+final class ScalarKernel extends StagedKernel {
+    private static final Subject SUBJECT = Template.constants(MethodHandles.lookup(), Subject.class, Subject.TEMPLATE);
+    private static final Operator OPERATOR = SUBJECT.operator();
+    private static final Element ELEMENT = SUBJECT.element();
+    private static final Element VALUE = ELEMENT.value();
+    private static final int BITS = Byte.SIZE * ELEMENT.extent();
+    private static final boolean WHOLE_WORDS = BITS == Long.SIZE || OPERATOR.isBitwise();
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
-    private ScalarKernel() {}
+    ScalarKernel() {
+        super(ELEMENT);
+    }
 
-    static void combine(
-            Operator operator,
-            Element element,
-            MemorySegment left,
-            long leftAt,
-            MemorySegment right,
-            long rightAt,
-            MemorySegment out,
-            long outAt,
-            long elements) {
-        int extent = element.extent();
-        for (long at = 0; at < elements * extent; at += extent) {
-            if (element.isPair()) {
-                pair(operator, element, left, leftAt + at, right, rightAt + at, out, outAt + at);
-            } else if (element == Element.DOUBLE_COMPLEX) {
-                doubleComplex(operator, left, leftAt + at, right, rightAt + at, out, outAt + at);
-            } else {
-                long a = Bytes.getWord(left, leftAt + at, extent);
-                long b = Bytes.getWord(right, rightAt + at, extent);
-                Bytes.putWord(out, outAt + at, extent, word(operator, element, a, b));
+    @Override
+    void run(long[] left, long[] right, int words) {
+        if (BITS <= Long.SIZE) {
+            for (int i = 0; i < words; i++) {
+                right[i] = WHOLE_WORDS ? word(OPERATOR, ELEMENT, left[i], right[i]) : lanes(left[i], right[i]);
+            }
+            return;
+        }
+        int index = shift(0, Integer.BYTES);
+        for (int i = 0; i < words; i += 2) {
+            if (ELEMENT == Element.DOUBLE_COMPLEX) {
+                // A product: sums arrive as doubles.
+                double a = asDouble(left[i]);
+                double b = asDouble(left[i + 1]);
+                double c = asDouble(right[i]);
+                double d = asDouble(right[i + 1]);
+                right[i] = bits(a * c - b * d);
+                right[i + 1] = bits(a * d + b * c);
+            } else if (leftWins(OPERATOR, VALUE, left[i], (int) (left[i + 1] >>> index), right[i], (int)
+                    (right[i + 1] >>> index))) {
+                right[i] = left[i];
+                right[i + 1] = left[i + 1];
             }
         }
+    }
+
+    private static long lanes(long left, long right) {
+        long mask = -1L >>> (Long.SIZE - BITS);
+        long result = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += BITS) {
+            result |= (word(OPERATOR, ELEMENT, left >>> shift, right >>> shift) & mask) << shift;
+        }
+        return result;
     }
 
     static long word(Operator operator, Element element, long left, long right) {
         if (operator == Operator.NO_OP) {
             return right;
-        } else if (element.isInteger()) {
-            return integer(operator, element, left, right);
         } else if (element == Element.DOUBLE && operator != Operator.REPLACE) {
             return bits(real(operator, asDouble(left), asDouble(right)));
         }
-        return otherWord(operator, element, left, right);
+        return element.isInteger()
+                ? integer(operator, element, left, right)
+                : otherWord(operator, element, left, right);
     }
 
     private static long otherWord(Operator operator, Element element, long left, long right) {
@@ -111,42 +134,6 @@ final class ScalarKernel {
         float d = asFloat(right >>> imaginary);
         boolean sum = operator == Operator.SUM;
         return bits(sum ? a + c : a * c - b * d) << real | bits(sum ? b + d : a * d + b * c) << imaginary;
-    }
-
-    private static void doubleComplex(
-            Operator operator,
-            MemorySegment left,
-            long leftAt,
-            MemorySegment right,
-            long rightAt,
-            MemorySegment out,
-            long outAt) {
-        double a = asDouble(Bytes.getLong(left, leftAt));
-        double b = asDouble(Bytes.getLong(left, leftAt + Double.BYTES));
-        double c = asDouble(Bytes.getLong(right, rightAt));
-        double d = asDouble(Bytes.getLong(right, rightAt + Double.BYTES));
-        boolean sum = operator == Operator.SUM;
-        Bytes.putLong(out, outAt, bits(sum ? a + c : a * c - b * d));
-        Bytes.putLong(out, outAt + Double.BYTES, bits(sum ? b + d : a * d + b * c));
-    }
-
-    private static void pair(
-            Operator operator,
-            Element pair,
-            MemorySegment left,
-            long leftAt,
-            MemorySegment right,
-            long rightAt,
-            MemorySegment out,
-            long outAt) {
-        int width = pair.value().size();
-        long a = Bytes.getWord(left, leftAt, width);
-        long b = Bytes.getWord(right, rightAt, width);
-        int i = Bytes.getInt(left, leftAt + pair.indexOffset());
-        int j = Bytes.getInt(right, rightAt + pair.indexOffset());
-        boolean leftWins = leftWins(operator, pair.value(), a, i, b, j);
-        Bytes.putWord(out, outAt, width, leftWins ? a : b);
-        Bytes.putInt(out, outAt + pair.indexOffset(), leftWins ? i : j);
     }
 
     private static long pairWord(Operator operator, Element pair, long left, long right) {

@@ -1,7 +1,7 @@
 package casement.type;
 
 /**
- * The bounds of a type map, by the rules of the MPI standard. Every method throws {@link ArithmeticException} rather
+ * The bounds of a type map, by the rules of the MPI standard; as in Open MPI, a part keeps its own padding. Every method throws {@link ArithmeticException} rather
  * than overflow.
  *
  * @param size the bytes of data

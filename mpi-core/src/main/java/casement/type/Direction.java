@@ -42,9 +42,11 @@ enum Direction {
 
     /** Copies runs {@code first} to {@code end - 1} of the pattern at {@code at}; the first goes with {@code packedAt}. */
     void copyRuns(Shape leaf, int first, int end, MemorySegment memory, long at, MemorySegment packed, long packedAt) {
-        for (int run = first; run < end; run++) {
-            long place = packedAt + leaf.bytesBefore(run) - leaf.bytesBefore(first);
-            copyBlocks(memory, at + leaf.offsets[run], 0, packed, place, 0, leaf.length(run), 1);
+        long packedStart = packedAt - leaf.bytesBefore(first);
+        if (this == PACK) {
+            BlockCopier.between(memory, packed).runs(this, leaf, first, end, memory, at, packed, packedStart);
+        } else {
+            BlockCopier.between(packed, memory).runs(this, leaf, first, end, packed, packedStart, memory, at);
         }
     }
 

@@ -5,11 +5,14 @@ import java.lang.foreign.MemorySegment;
 
 /** Copies equal blocks at equal distances. */
 public final class Strided {
+    /** Few enough blocks that their cache lines survive from one column of words to the next. */
+    private static final int BATCH = 128;
+
     private Strided() {}
 
     /**
-     * Copies {@code blocks} blocks of {@code blockLength} bytes, in order. Strides are bytes from one block's start to
-     * the next, and may be zero or negative.
+     * Copies {@code blocks} blocks of {@code blockLength} bytes. Strides are bytes from one block's start to
+     * the next, and may be zero or negative. The target blocks must not overlap each other or the source.
      *
      * @throws IndexOutOfBoundsException on reaching a block that lies outside its segment
      */
@@ -26,8 +29,18 @@ public final class Strided {
             Bytes.copy(from, fromAt, to, toAt, Math.multiplyExact(blockLength, blocks));
             return;
         }
-        for (long block = 0; block < blocks; block++) {
-            Bytes.copy(from, fromAt + block * fromStride, to, toAt + block * toStride, blockLength);
+        BlockCopier copier = BlockCopier.between(from, to);
+        for (long done = 0; done < blocks; done += BATCH) {
+            int batch = (int) Math.min(BATCH, blocks - done);
+            copier.strided(
+                    from,
+                    fromAt + done * fromStride,
+                    fromStride,
+                    to,
+                    toAt + done * toStride,
+                    toStride,
+                    blockLength,
+                    batch);
         }
     }
 }

@@ -1,0 +1,110 @@
+package casement.op;
+
+import casement.memory.Template;
+import casement.type.Element;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.ShortVector;
+import jdk.incubator.vector.Vector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/**
+ * The {@link Template} for vector kernels. It gives the same bits as {@link ScalarKernel}, and may be initialised only
+ * after {@link VectorModule#load}.
+ *
+ * @param <E> the lane type, which only each copy's constants know
+ */
+final class VectorKernel<E> extends SegmentKernel {
+    private static final Variant VARIANT = Template.constants(MethodHandles.lookup(), Variant.class, Variant.TEMPLATE);
+    private static final Class<? extends MemorySegment> LEFT = VARIANT.left().segmentClass();
+    private static final Class<? extends MemorySegment> RIGHT = VARIANT.right().segmentClass();
+    private static final Class<? extends MemorySegment> OUT = VARIANT.out().segmentClass();
+    private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+    private static final VectorSpecies<?> SPECIES = species(VARIANT.element());
+    private static final int STEP = SPECIES.vectorByteSize();
+    private static final VectorOperators.Binary OPERATION = operation(VARIANT.operator(), VARIANT.element());
+    private static final boolean LOGICAL = VARIANT.operator().isLogical();
+    private static final boolean REAL = !VARIANT.element().isInteger();
+
+    /** The canonical NaN in every lane of a floating-point kernel, and 1 in those of an integer one. */
+    private static final Vector<?> CONSTANT = constant(VARIANT.element());
+
+    VectorKernel() {
+        super(STEP);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // Both constants were made for the same lane type.
+    void run(
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt,
+            int bytes) {
+        if (bytes == 0) {
+            return; // Keeps the trainer's empty calls out of the loop's profile.
+        }
+        VectorSpecies<E> species = (VectorSpecies<E>) SPECIES;
+        Vector<E> constant = (Vector<E>) CONSTANT;
+        MemorySegment first = LEFT.cast(left);
+        MemorySegment second = RIGHT.cast(right);
+        MemorySegment target = OUT.cast(out);
+        // All in one method: a vector that crosses a call which the compiler declines to inline is boxed.
+        for (int at = 0; at < bytes; at += STEP) {
+            Vector<E> a = species.fromMemorySegment(first, leftAt + at, ORDER);
+            Vector<E> b = species.fromMemorySegment(second, rightAt + at, ORDER);
+            if (LOGICAL) {
+                a = a.lanewise(VectorOperators.UMIN, constant);
+                b = b.lanewise(VectorOperators.UMIN, constant);
+            }
+            Vector<E> result = a.lanewise(OPERATION, b);
+            if (REAL) {
+                result = result.blend(constant, result.compare(VectorOperators.NE, result));
+            }
+            result.intoMemorySegment(target, outAt + at, ORDER);
+        }
+    }
+
+    private static VectorSpecies<?> species(Element element) {
+        return switch (element) {
+            case BYTE, BOOLEAN -> ByteVector.SPECIES_PREFERRED;
+            case CHAR, SHORT -> ShortVector.SPECIES_PREFERRED;
+            case INT -> IntVector.SPECIES_PREFERRED;
+            case LONG -> LongVector.SPECIES_PREFERRED;
+            case FLOAT -> FloatVector.SPECIES_PREFERRED;
+            case DOUBLE -> DoubleVector.SPECIES_PREFERRED;
+            default -> throw new IllegalArgumentException("no vectors of " + element);
+        };
+    }
+
+    private static Vector<?> constant(Element element) {
+        return switch (element) {
+            case FLOAT -> FloatVector.broadcast(FloatVector.SPECIES_PREFERRED, Float.NaN);
+            case DOUBLE -> DoubleVector.broadcast(DoubleVector.SPECIES_PREFERRED, Double.NaN);
+            default -> SPECIES.broadcast(1);
+        };
+    }
+
+    private static VectorOperators.Binary operation(Operator operator, Element element) {
+        boolean unsigned = element == Element.BYTE || element == Element.BOOLEAN || element == Element.CHAR;
+        return switch (operator) {
+            case MAX -> unsigned ? VectorOperators.UMAX : VectorOperators.MAX;
+            case MIN -> unsigned ? VectorOperators.UMIN : VectorOperators.MIN;
+            case SUM -> VectorOperators.ADD;
+            case PROD -> VectorOperators.MUL;
+            case LAND, BAND -> VectorOperators.AND;
+            case LOR, BOR -> VectorOperators.OR;
+            case LXOR, BXOR -> VectorOperators.XOR;
+            default -> throw new IllegalArgumentException("no vector form of " + operator);
+        };
+    }
+}
