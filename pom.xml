@@ -31,11 +31,13 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <archunit.version>1.5.0</archunit.version>
+    <errorprone.version>2.50.0</errorprone.version>
     <!-- check or apply -->
     <format>check</format>
     <!-- Tests with this JUnit tag (soaks, fuzzers) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
-    <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ReferenceEquality:OFF</errorprone>
+    <!-- Hot paths compare identities and index by ordinal on purpose, and waits yield on purpose. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,casement</nullaway>
   </properties>
 
@@ -103,6 +105,12 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>${errorprone.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -282,7 +290,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.50.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

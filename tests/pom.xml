@@ -59,4 +59,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>gates</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- These run from source, so they are compiled here only to be checked. -->
+                <id>programs</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/../examples</root>
+                    <root>${project.basedir}/../bench</root>
+                  </compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/programs</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} ${nullaway} -Xep:NullAway:OFF -Xep:DefaultPackage:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,5 +1,6 @@
 package casement.error;
 
+import com.google.errorprone.annotations.FormatMethod;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +71,7 @@ public enum ErrorClass {
     }
 
     /** An error to throw. The text is a lower-case phrase that gives the cause and the offending values. */
+    @FormatMethod
     public MpiError error(String format, @Nullable Object... arguments) {
         return new MpiError(this, String.format(Locale.ROOT, format, arguments), null);
     }

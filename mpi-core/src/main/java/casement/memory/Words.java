@@ -24,7 +24,7 @@ public final class Words {
 
     private Words() {}
 
-    /** @throws MpiError {@code ERR_BUFFER} if it is no buffer, or too short */
+    /** Throws {@code ERR_BUFFER} if it is no buffer, or too short */
     public static long read(@Nullable Object buffer, int bytes) {
         if (buffer instanceof ByteBuffer source && bytes == Long.BYTES && source.limit() >= Long.BYTES) {
             return (long) LONG.get(source, 0);
@@ -32,7 +32,7 @@ public final class Words {
         return bytes == Long.BYTES ? readLong(buffer) : readNarrow(buffer, bytes);
     }
 
-    /** @throws MpiError {@code ERR_BUFFER} if it is no buffer, too short or read-only */
+    /** Throws {@code ERR_BUFFER} if it is no buffer, too short or read-only */
     public static void write(@Nullable Object buffer, int bytes, long word) {
         if (isWritableByteBuffer(buffer, bytes) && bytes == Long.BYTES) {
             LONG.set((ByteBuffer) buffer, 0, word);
@@ -45,11 +45,11 @@ public final class Words {
 
     /** Throws what {@link #write} would, so that a call can refuse its result buffer before it changes anything. */
     public static void requireWritable(@Nullable Object buffer, int bytes) {
-        if (!isWritableByteBuffer(buffer, bytes)) {
-            write(buffer, bytes, read(buffer, bytes));
-        } else {
+        if (buffer instanceof ByteBuffer target && isWritableByteBuffer(target, bytes)) {
             // Only an access tells whether the buffer's arena is still open.
-            ((ByteBuffer) buffer).get(0);
+            target.get(0);
+        } else {
+            write(buffer, bytes, read(buffer, bytes));
         }
     }
 

@@ -62,6 +62,7 @@ final class RemoteThrowable extends Exception {
     }
 
     @Override
+    @SuppressWarnings("OverrideThrowableToString") // The message already starts with the original's class.
     public String toString() {
         return String.valueOf(getMessage());
     }
