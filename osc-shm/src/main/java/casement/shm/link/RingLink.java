@@ -48,7 +48,7 @@ final class RingLink implements Link {
     public void flush() {
         RingWriter ring = writer;
         if (ring != null) {
-            ring.publish();
+            ring.flush();
             announce(ring);
         }
     }

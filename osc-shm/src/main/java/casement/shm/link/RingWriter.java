@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sending end of a {@link Ring}. Not thread-safe.
  *
- * <p>A long frame is written in place, as a record of its own. Short ones gather in private memory and enter the ring
- * together, because a receiver that follows frame by frame keeps taking away the line that is being written.
+ * <p>Short frames gather in private memory and enter the ring together, because a receiver that follows frame by frame
+ * keeps taking away the line that is being written: a burst of 256 is nearly three times as fast that way. A long frame
+ * is written in place, as a record of its own. So is a short one that will probably be flushed alone, as the last one
+ * was, which fetches the line while the frame is being filled.
  */
 final class RingWriter {
     private static final int MAX_SHORT_FRAME = 1024;
@@ -37,19 +39,21 @@ final class RingWriter {
     private final int watchedOffset;
     private final MemorySegment batch = Arena.ofAuto().allocate(MAX_BATCH, BitUtil.CACHE_LINE_LENGTH);
     private final UnsafeBuffer batchBuffer = new UnsafeBuffer(batch.address(), MAX_BATCH);
-    private final Frame shortFrame = new Frame();
-    private final Frame longFrame = new Frame();
+    private final Frame frameInBatch = new Frame();
+    private final Frame frameInPlace = new Frame();
 
     private int batchBytes;
     private int firstFrameBytes;
     private int claimedBytes;
 
-    /** Where the claimed long frame starts. */
-    private int longClaim = NO_CLAIM;
+    /** Where the frame that is claimed in the ring starts. */
+    private int claimInPlace = NO_CLAIM;
 
     /** The receiver's position when it was last read. */
     private long consumed;
 
+    private long framesSinceFlush;
+    private boolean flushedAlone;
     private boolean unannounced;
 
     /** Writes to a new, zeroed ring. */
@@ -64,24 +68,25 @@ final class RingWriter {
     @Nullable
     Frame claim(int length) {
         Objects.checkIndex(length - 1, maxFrame);
-        if (longClaim != NO_CLAIM && length != claimedBytes) {
-            dropLongClaim();
+        if (claimInPlace != NO_CLAIM && length != claimedBytes) {
+            dropClaimInPlace();
         }
         claimedBytes = length;
-        if (length > MAX_SHORT_FRAME) {
-            return claimLong(length);
+        if (length > MAX_SHORT_FRAME || (flushedAlone && framesSinceFlush == 0) || claimInPlace != NO_CLAIM) {
+            return claimRecord(length);
         }
         if (batchBytes == 0) {
-            return hasRoomForBatch() ? shortFrame.wrap(batch, 0, length) : null;
+            return hasRoomForBatch() ? frameInBatch.wrap(batch, 0, length) : null;
         }
-        return shortFrame.wrap(batch, batchBytes + Ring.LENGTH_BYTES, length);
+        return frameInBatch.wrap(batch, batchBytes + Ring.LENGTH_BYTES, length);
     }
 
     /** Queues the claimed frame. */
     void commit() {
-        if (longClaim != NO_CLAIM) {
-            records.commit(longClaim);
-            longClaim = NO_CLAIM;
+        framesSinceFlush++;
+        if (claimInPlace != NO_CLAIM) {
+            records.commit(claimInPlace);
+            claimInPlace = NO_CLAIM;
             unannounced = true;
             return;
         }
@@ -98,14 +103,10 @@ final class RingWriter {
     }
 
     /** Lets the receiver see all committed frames. */
-    void publish() {
-        if (batchBytes > 0) {
-            if (!records.write(Ring.typeId(batchBytes, firstFrameBytes), batchBuffer, 0, toEndOfLine(batchBytes))) {
-                throw new IllegalStateException("the ring has lost the room that a batch had");
-            }
-            batchBytes = 0;
-            unannounced = true;
-        }
+    void flush() {
+        publish();
+        flushedAlone = framesSinceFlush == 1;
+        framesSinceFlush = 0;
     }
 
     /** Whether the ring has gained records since the last call, of which the receiver may have to be told. */
@@ -120,22 +121,32 @@ final class RingWriter {
         return Ordered.getVolatile(ring, watchedOffset) != 0;
     }
 
-    private @Nullable Frame claimLong(int length) {
-        if (longClaim == NO_CLAIM) {
+    private void publish() {
+        if (batchBytes > 0) {
+            if (!records.write(Ring.typeId(batchBytes, firstFrameBytes), batchBuffer, 0, toEndOfLine(batchBytes))) {
+                throw new IllegalStateException("the ring has lost the room that a batch had");
+            }
+            batchBytes = 0;
+            unannounced = true;
+        }
+    }
+
+    private @Nullable Frame claimRecord(int length) {
+        if (claimInPlace == NO_CLAIM) {
             publish();
             int index = records.tryClaim(Ring.typeId(length, length), toEndOfLine(length));
             if (index < 0) {
                 return null;
             }
-            longClaim = index;
+            claimInPlace = index;
         }
-        return longFrame.wrap(ring, longClaim, length);
+        return frameInPlace.wrap(ring, claimInPlace, length);
     }
 
     /** The claim becomes padding, whose room comes back only once the receiver has passed it. */
-    private void dropLongClaim() {
-        records.abort(longClaim);
-        longClaim = NO_CLAIM;
+    private void dropClaimInPlace() {
+        records.abort(claimInPlace);
+        claimInPlace = NO_CLAIM;
         unannounced = true;
     }
 
