@@ -254,7 +254,7 @@ public abstract class Struct {
 
         /** Returns the storage from one item of an array field onwards. */
         protected final ByteBuffer getBuffer(Datatype type, int field, int index) {
-            return Slices.from(buffer, at(field, index, type.byteExtent()));
+            return Slices.from(buffer, at(field, index, Datatype.definitionOf(type).extent()));
         }
 
         /** Returns a view of a nested struct. */

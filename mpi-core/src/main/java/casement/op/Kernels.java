@@ -23,7 +23,6 @@ final class Kernels {
 
     private Kernels() {}
 
-    @SuppressWarnings("ReferenceEquality") // The same segment object is a cheap, sufficient sign of nothing to do.
     static void combine(
             Operator operator,
             Element element,
@@ -38,7 +37,7 @@ final class Kernels {
         if (operator == Operator.REPLACE) {
             StagedKernel.copyElements(element, left, leftAt, out, outAt, bytes);
         } else if (operator == Operator.NO_OP) {
-            if (right != out || rightAt != outAt) {
+            if (!right.equals(out) || rightAt != outAt) {
                 StagedKernel.copyElements(element, right, rightAt, out, outAt, bytes);
             }
         } else if (isFew(element, bytes)) {

@@ -217,7 +217,7 @@ class LayoutPropertiesTest {
     }
 
     private static long limit(Random random) {
-        return 1 + random.nextInt(1 << random.nextInt(14));
+        return 1L + random.nextInt(1 << random.nextInt(14));
     }
 
     private static long[] upTo(int end) {
