@@ -1,6 +1,7 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.type.Element;
 import casement.type.Layout;
 import casement.type.Layouts;
@@ -254,7 +255,12 @@ public abstract class Struct {
 
         /** Returns the storage from one item of an array field onwards. */
         protected final ByteBuffer getBuffer(Datatype type, int field, int index) {
-            return Slices.from(buffer, at(field, index, Datatype.definitionOf(type).extent()));
+            try {
+                return Slices.from(
+                        buffer, at(field, index, Datatype.definitionOf(type).extent()));
+            } catch (MpiError e) {
+                throw ErrorScope.WORLD.raise("Struct.Data.getBuffer", e);
+            }
         }
 
         /** Returns a view of a nested struct. */

@@ -22,10 +22,24 @@ class StructTest {
     @Test
     void fieldsFollowEachOtherWithoutPaddingButTheExtentIsRoundedUp() {
         int[] offsets = {
-            struct.addByte(), struct.addChar(), struct.addShort(), struct.addInt(), struct.addLong(), struct.addFloat(),
-            struct.addDouble(), struct.addStruct(MPI.shortInt), struct.addData(MPI.DOUBLE_COMPLEX), struct.addByte(2),
-            struct.addChar(2), struct.addShort(2), struct.addInt(2), struct.addLong(2), struct.addFloat(2),
-            struct.addDouble(2), struct.addStruct(MPI.longInt, 2), struct.setOffset(200).addData(MPI.BOOLEAN, 3)
+            struct.addByte(),
+            struct.addChar(),
+            struct.addShort(),
+            struct.addInt(),
+            struct.addLong(),
+            struct.addFloat(),
+            struct.addDouble(),
+            struct.addStruct(MPI.shortInt),
+            struct.addData(MPI.DOUBLE_COMPLEX),
+            struct.addByte(2),
+            struct.addChar(2),
+            struct.addShort(2),
+            struct.addInt(2),
+            struct.addLong(2),
+            struct.addFloat(2),
+            struct.addDouble(2),
+            struct.addStruct(MPI.longInt, 2),
+            struct.setOffset(200).addData(MPI.BOOLEAN, 3)
         };
 
         assertThat(offsets).containsExactly(0, 1, 3, 5, 9, 17, 21, 29, 37, 53, 55, 59, 63, 71, 87, 95, 111, 200);
@@ -54,11 +68,36 @@ class StructTest {
         data.putDouble(42, 11);
         data.putDouble(42, 1, 12);
 
-        ByteBuffer expected = ByteBuffer.allocate(128).position(64).put((byte) 1).put((byte) 2).putChar('a').putChar('b');
-        expected.putShort((short) 3).putShort((short) 4).putInt(5).putInt(6).putLong(7).putLong(8);
+        ByteBuffer expected = ByteBuffer.allocate(128)
+                .position(64)
+                .put((byte) 1)
+                .put((byte) 2)
+                .putChar('a')
+                .putChar('b');
+        expected.putShort((short) 3)
+                .putShort((short) 4)
+                .putInt(5)
+                .putInt(6)
+                .putLong(7)
+                .putLong(8);
         expected.putFloat(9).putFloat(10).putDouble(11).putDouble(12);
         assertThat(buffer.array()).isEqualTo(expected.array());
-        assertThat(new double[] {data.getByte(0), data.getByte(0, 1), data.getChar(2), data.getChar(2, 1), data.getShort(6), data.getShort(6, 1), data.getInt(10), data.getInt(10, 1), (double) data.getLong(18), (double) data.getLong(18, 1), data.getFloat(34), data.getFloat(34, 1), data.getDouble(42), data.getDouble(42, 1)})
+        assertThat(new double[] {
+                    data.getByte(0),
+                    data.getByte(0, 1),
+                    data.getChar(2),
+                    data.getChar(2, 1),
+                    data.getShort(6),
+                    data.getShort(6, 1),
+                    data.getInt(10),
+                    data.getInt(10, 1),
+                    (double) data.getLong(18),
+                    (double) data.getLong(18, 1),
+                    data.getFloat(34),
+                    data.getFloat(34, 1),
+                    data.getDouble(42),
+                    data.getDouble(42, 1)
+                })
                 .containsExactly(1, 2, 'a', 'b', 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
         assertThat(data.getBuffer().getInt(10)).isEqualTo(5);
         assertThat(buffer.position()).isZero();
@@ -90,24 +129,34 @@ class StructTest {
         ShortInt.Data shortInt = MPI.shortInt.getData(array);
         shortInt.putValue((short) 1);
         shortInt.putIndex(2);
-        assertThat(List.of(bytes.getShort(0), bytes.getInt(4))).isEqualTo(List.of((short) 1, 2)).isEqualTo(List.of(shortInt.getValue(), shortInt.getIndex()));
+        assertThat(List.of(bytes.getShort(0), bytes.getInt(4)))
+                .isEqualTo(List.of((short) 1, 2))
+                .isEqualTo(List.of(shortInt.getValue(), shortInt.getIndex()));
 
         FloatInt.Data floatInt = MPI.floatInt.getData(bytes);
         floatInt.putValue(3);
         floatInt.putIndex(4);
-        assertThat(List.of(bytes.getFloat(0), bytes.getInt(4))).isEqualTo(List.of(3f, 4)).isEqualTo(List.of(floatInt.getValue(), floatInt.getIndex()));
+        assertThat(List.of(bytes.getFloat(0), bytes.getInt(4)))
+                .isEqualTo(List.of(3f, 4))
+                .isEqualTo(List.of(floatInt.getValue(), floatInt.getIndex()));
 
         LongInt.Data longInt = MPI.longInt.getData(array);
         longInt.putValue(5);
         longInt.putIndex(6);
-        assertThat(List.of(bytes.getLong(0), bytes.getInt(8))).isEqualTo(List.of(5L, 6)).isEqualTo(List.of(longInt.getValue(), longInt.getIndex()));
+        assertThat(List.of(bytes.getLong(0), bytes.getInt(8)))
+                .isEqualTo(List.of(5L, 6))
+                .isEqualTo(List.of(longInt.getValue(), longInt.getIndex()));
 
         DoubleInt.Data doubleInt = MPI.doubleInt.getData(array);
         doubleInt.putValue(7);
         doubleInt.putIndex(8);
-        assertThat(List.of(bytes.getDouble(0), bytes.getInt(8))).isEqualTo(List.of(7d, 8)).isEqualTo(List.of(doubleInt.getValue(), doubleInt.getIndex()));
+        assertThat(List.of(bytes.getDouble(0), bytes.getInt(8)))
+                .isEqualTo(List.of(7d, 8))
+                .isEqualTo(List.of(doubleInt.getValue(), doubleInt.getIndex()));
 
-        assertThat(List.of(MPI.int2, MPI.shortInt, MPI.floatInt, MPI.longInt, MPI.doubleInt)).map(Struct::getExtent).containsExactly(8, 8, 8, 16, 16);
+        assertThat(List.of(MPI.int2, MPI.shortInt, MPI.floatInt, MPI.longInt, MPI.doubleInt))
+                .map(Struct::getExtent)
+                .containsExactly(8, 8, 8, 16, 16);
     }
 
     @Test
@@ -120,7 +169,8 @@ class StructTest {
         data.getBuffer(MPI.DOUBLE_COMPLEX, numbers).putDouble(0, 1);
         data.getBuffer(MPI.DOUBLE_COMPLEX, numbers, 1).putDouble(0, 2);
 
-        assertThat(List.of(nativeBytes(array).getDouble(8), nativeBytes(array).getDouble(24))).containsExactly(1d, 2d);
+        assertThat(List.of(nativeBytes(array).getDouble(8), nativeBytes(array).getDouble(24)))
+                .containsExactly(1d, 2d);
     }
 
     @Test
@@ -128,7 +178,9 @@ class StructTest {
         struct.addLong();
 
         assertThatThrownBy(() -> struct.setOffset(7)).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> struct.addInt(-1)).isInstanceOf(MPIException.class).hasMessageContaining("-1 items");
+        assertThatThrownBy(() -> struct.addInt(-1))
+                .isInstanceOf(MPIException.class)
+                .hasMessageContaining("-1 items");
         assertThatThrownBy(() -> struct.addLong(1 << 28)).isInstanceOf(MPIException.class);
         assertThat(struct.getExtent()).isEqualTo(8);
         assertThatThrownBy(struct::addInt).isInstanceOf(AssertionError.class);

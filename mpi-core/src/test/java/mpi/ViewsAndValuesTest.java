@@ -22,7 +22,9 @@ class ViewsAndValuesTest {
         assertThat(source.get(4)).isEqualTo((byte) 7);
         assertThat(List.of(source.position(), source.limit(), slice.capacity())).containsExactly(4, 16, 12);
         assertThat(slice.order()).isEqualTo(ByteOrder.nativeOrder());
-        assertThatThrownBy(() -> MPI.slice(source, 17)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("offset 17");
+        assertThatThrownBy(() -> MPI.slice(source, 17))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("offset 17");
     }
 
     @Test
@@ -45,11 +47,18 @@ class ViewsAndValuesTest {
         DoubleComplex second = DoubleComplex.get(array, 1);
         second.putReal(DoubleComplex.get(array).getImag());
         second.putImag(DoubleComplex.get(DoubleBuffer.wrap(array)).getReal());
-        ByteBuffer bytes = ByteBuffer.allocate(32).order(ByteOrder.LITTLE_ENDIAN).putDouble(5).putDouble(6).putDouble(7);
+        ByteBuffer bytes = ByteBuffer.allocate(32)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putDouble(5)
+                .putDouble(6)
+                .putDouble(7);
 
         assertThat(array).containsExactly(1, 2, 2, 1);
         assertThat(second.getBuffer()).isEqualTo(DoubleBuffer.wrap(new double[] {2, 1}));
-        assertThat(List.of(DoubleComplex.get(bytes).getImag(), DoubleComplex.get(bytes, 1).getReal())).containsExactly(6d, 7d);
+        assertThat(List.of(
+                        DoubleComplex.get(bytes).getImag(),
+                        DoubleComplex.get(bytes, 1).getReal()))
+                .containsExactly(6d, 7d);
     }
 
     @Test
@@ -70,7 +79,11 @@ class ViewsAndValuesTest {
         count.setCount(1L << 40);
 
         assertThat(count.getCount()).isEqualTo(1L << 40);
-        assertThat(count).isEqualTo(new Count(1L << 40)).hasSameHashCodeAs(new Count(1L << 40)).isGreaterThan(new Count(2)).isNotEqualTo(new Count(0));
+        assertThat(count)
+                .isEqualTo(new Count(1L << 40))
+                .hasSameHashCodeAs(new Count(1L << 40))
+                .isGreaterThan(new Count(2))
+                .isNotEqualTo(new Count(0));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package casement.tests.p2p;
 
-import static casement.tests.p2p.World.assertError;
+import static casement.tests.Errors.assertError;
 import static casement.tests.p2p.World.rank;
 import static casement.tests.p2p.World.receiveInt;
 import static casement.tests.p2p.World.sendInt;

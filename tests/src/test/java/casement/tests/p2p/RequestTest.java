@@ -1,7 +1,7 @@
 package casement.tests.p2p;
 
+import static casement.tests.Errors.assertError;
 import static casement.tests.p2p.World.LONG;
-import static casement.tests.p2p.World.assertError;
 import static casement.tests.p2p.World.assertStartsWith;
 import static casement.tests.p2p.World.assertStatus;
 import static casement.tests.p2p.World.awaitSignal;

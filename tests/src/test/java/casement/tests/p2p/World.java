@@ -1,14 +1,11 @@
 package casement.tests.p2p;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Random;
 import mpi.MPI;
-import mpi.MPIException;
 import mpi.Status;
-import org.junit.jupiter.api.function.Executable;
 
 /** What the message tests share. The ranks form a ring, so that most tests work on any number of them. */
 final class World {
@@ -70,13 +67,5 @@ final class World {
         assertThat(new int[] {status.getSource(), status.getTag(), status.getCount(MPI.BYTE)})
                 .as("source, tag and bytes")
                 .containsExactly(source, tag, bytes);
-    }
-
-    static void assertError(int errorClass, Executable call, String... inMessage) {
-        MPIException error = assertThrows(MPIException.class, call);
-        assertThat(error.getErrorClass()).as(error.getMessage()).isEqualTo(errorClass);
-        for (String text : inMessage) {
-            assertThat(error).hasMessageContaining(text);
-        }
     }
 }

@@ -21,9 +21,12 @@ class DatatypeTest {
         assertThat(measures(MPI.DOUBLE_COMPLEX)).containsExactly(2, 0, 2, 0, 2);
         assertThat(measures(MPI.SHORT_INT)).containsExactly(6, 0, 8, 0, 8);
         assertThat(measures(MPI.DOUBLE_INT)).containsExactly(12, 0, 16, 0, 12);
-        assertThat(measures(Datatype.createIndexed(new int[] {2, 1}, new int[] {5, 1}, MPI.INT))).containsExactly(3, 1, 6, 1, 6);
+        assertThat(measures(Datatype.createIndexed(new int[] {2, 1}, new int[] {5, 1}, MPI.INT)))
+                .containsExactly(3, 1, 6, 1, 6);
         assertThat(measures(Datatype.createResized(MPI.LONG, -8, 28))).containsExactly(1, -1, 3, 0, 1);
-        assertThat(measures(Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.BYTE}))).containsExactly(9, 0, 16, 0, 9);
+        assertThat(measures(Datatype.createStruct(
+                        new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.BYTE})))
+                .containsExactly(9, 0, 16, 0, 9);
     }
 
     @Test
@@ -37,7 +40,6 @@ class DatatypeTest {
         assertError(MPI.ERR_COUNT, () -> MPI.COMM_WORLD.packSize(1, huge), "17179869184 bytes");
     }
 
-    @Test
     @MpiTest
     @MpiTest(nodes = 2)
     void everyConstructorSelectsItsElements() {
@@ -47,7 +49,16 @@ class DatatypeTest {
         assertSelects(Datatype.createHVector(2, 1, 12, MPI.INT), 0, 3, 4, 7);
         assertSelects(Datatype.createIndexed(lengths, new int[] {3, 1}, MPI.INT), 3, 4, 1, 7, 8, 5);
         assertSelects(Datatype.createHIndexed(lengths, new int[] {12, 4, 99}, MPI.INT), 3, 4, 1, 7, 8, 5);
-        assertSelects(Datatype.createStruct(lengths, new int[] {0, 12}, new Datatype[] {MPI.INT, MPI.INT2}), 0, 1, 3, 4, 5, 6, 8, 9);
+        assertSelects(
+                Datatype.createStruct(lengths, new int[] {0, 12}, new Datatype[] {MPI.INT, MPI.INT2}),
+                0,
+                1,
+                3,
+                4,
+                5,
+                6,
+                8,
+                9);
         assertSelects(Datatype.createResized(Datatype.createVector(2, 1, 4, MPI.INT), 0, 4), 0, 4, 1, 5);
     }
 
@@ -72,13 +83,15 @@ class DatatypeTest {
         assertThat(MPI.COMM_WORLD.pack(new int[1], 1, copy, new byte[4], 0)).isEqualTo(4);
         copy.close();
 
-        assertThat(List.of(MPI.INT.isNull(), copy.isNull(), MPI.DATATYPE_NULL.isNull())).containsExactly(false, true, true);
+        assertThat(List.of(MPI.INT.isNull(), copy.isNull(), MPI.DATATYPE_NULL.isNull()))
+                .containsExactly(false, true, true);
     }
 
     @Test
     void badArgumentsNameTheirValues() {
         int[] one = {1};
-        assertError(MPI.ERR_COUNT, () -> Datatype.createContiguous(-2, MPI.INT), "Datatype.createContiguous", "count=-2");
+        assertError(
+                MPI.ERR_COUNT, () -> Datatype.createContiguous(-2, MPI.INT), "Datatype.createContiguous", "count=-2");
         assertError(MPI.ERR_ARG, () -> Datatype.createVector(1, -3, 1, MPI.INT), "blockLength=-3");
         assertError(MPI.ERR_ARG, () -> Datatype.createIndexed(new int[] {1, -1}, new int[2], MPI.INT), "[1]=-1");
         assertError(MPI.ERR_ARG, () -> Datatype.createHIndexed(one, new int[0], MPI.INT), "displacements has 0");
@@ -95,7 +108,9 @@ class DatatypeTest {
 
         type.setName("x".repeat(100));
 
-        assertThat(type.getName()).isEqualTo("x".repeat(MPI.MAX_OBJECT_NAME - 1)).isEqualTo(type.toString());
+        assertThat(type.getName())
+                .isEqualTo("x".repeat(MPI.MAX_OBJECT_NAME - 1))
+                .isEqualTo(type.toString());
         assertError(MPI.ERR_ARG, () -> type.setName(null), "null");
     }
 
@@ -126,13 +141,21 @@ class DatatypeTest {
         byte[] packed = new byte[MPI.COMM_WORLD.packSize(1, ends) + MPI.COMM_WORLD.packSize(2, MPI.BOOLEAN)];
 
         int position = MPI.COMM_WORLD.pack(new short[] {7, 8, 9}, 1, ends, packed, 0);
-        assertThat(MPI.COMM_WORLD.pack(new boolean[] {false, true}, 2, MPI.BOOLEAN, packed, position)).isEqualTo(6);
-        assertThat(packed).isEqualTo(ByteBuffer.allocate(6).order(ByteOrder.nativeOrder()).putShort((short) 7).putShort((short) 9).put(5, (byte) 1).array());
+        assertThat(MPI.COMM_WORLD.pack(new boolean[] {false, true}, 2, MPI.BOOLEAN, packed, position))
+                .isEqualTo(6);
+        assertThat(packed)
+                .isEqualTo(ByteBuffer.allocate(6)
+                        .order(ByteOrder.nativeOrder())
+                        .putShort((short) 7)
+                        .putShort((short) 9)
+                        .put(5, (byte) 1)
+                        .array());
 
         short[] numbers = {-1, -1, -1};
         boolean[] flags = {true, false};
         position = MPI.COMM_WORLD.unpack(packed, 0, numbers, 1, ends);
-        assertThat(MPI.COMM_WORLD.unpack(packed, position, flags, 2, MPI.BOOLEAN)).isEqualTo(6);
+        assertThat(MPI.COMM_WORLD.unpack(packed, position, flags, 2, MPI.BOOLEAN))
+                .isEqualTo(6);
         assertThat(numbers).containsExactly(7, -1, 9);
         assertThat(flags).containsExactly(false, true);
     }
@@ -161,7 +184,8 @@ class DatatypeTest {
             type.commit();
             int other = 1 - MPI.COMM_WORLD.getRank();
             int[] received = new int[indices.length];
-            MPI.COMM_WORLD.sendRecv(IntStream.range(0, 10).toArray(), 2, type, other, 0, received, indices.length, MPI.INT, other, 0);
+            MPI.COMM_WORLD.sendRecv(
+                    IntStream.range(0, 10).toArray(), 2, type, other, 0, received, indices.length, MPI.INT, other, 0);
             assertThat(received).containsExactly(indices);
         }
     }

@@ -15,7 +15,8 @@ class GroupTest {
     void subgroupsKeepTheOrderThatMpiGivesThem() {
         assertThat(members(of(3, 0, 2))).containsExactly(3, 0, 2);
         assertThat(members(of(3, 0, 2).excl(new int[] {1}))).containsExactly(3, 2);
-        assertThat(members(world().rangeIncl(new int[][] {{3, 0, -2}, {0, 1, 5}}))).containsExactly(3, 1, 0);
+        assertThat(members(world().rangeIncl(new int[][] {{3, 0, -2}, {0, 1, 5}})))
+                .containsExactly(3, 1, 0);
         assertThat(members(world().rangeExcl(new int[][] {{0, 3, 2}}))).containsExactly(1, 3);
         assertThat(members(Group.union(of(2, 0), of(3, 0, 1)))).containsExactly(2, 0, 3, 1);
         assertThat(members(Group.intersection(of(3, 1, 0), of(0, 2, 3)))).containsExactly(3, 0);
@@ -27,7 +28,8 @@ class GroupTest {
         int[] expected = {MPI.UNDEFINED, 1, MPI.UNDEFINED, 0};
 
         assertThat(of(3, 1).getRank()).isEqualTo(expected[MPI.COMM_WORLD.getRank()]);
-        assertThat(Group.translateRanks(world(), new int[] {3, 2, MPI.PROC_NULL, 3}, of(3, 1))).containsExactly(0, MPI.UNDEFINED, MPI.PROC_NULL, 0);
+        assertThat(Group.translateRanks(world(), new int[] {3, 2, MPI.PROC_NULL, 3}, of(3, 1)))
+                .containsExactly(0, MPI.UNDEFINED, MPI.PROC_NULL, 0);
     }
 
     @Test

@@ -38,7 +38,8 @@ class OpTest {
 
     @Test
     void everyConstantIsItsOperator() {
-        List<Op> ops = List.of(MPI.MAX, MPI.MIN, MPI.SUM, MPI.PROD, MPI.LAND, MPI.LOR, MPI.LXOR, MPI.BAND, MPI.BOR, MPI.BXOR);
+        List<Op> ops =
+                List.of(MPI.MAX, MPI.MIN, MPI.SUM, MPI.PROD, MPI.LAND, MPI.LOR, MPI.LXOR, MPI.BAND, MPI.BOR, MPI.BXOR);
 
         assertThat(ops.stream().map(op -> reduce(op, 6, 3))).containsExactly(6, 3, 9, 18, 1, 1, 0, 2, 7, 5);
         assertThat(ops.stream().map(op -> reduce(op, 0, 3))).containsExactly(3, 0, 3, 0, 0, 1, 1, 0, 3, 3);
@@ -92,28 +93,34 @@ class OpTest {
     @Test
     void aUserFunctionGetsArraysOfTheBaseElement() {
         List<String> seen = new ArrayList<>();
-        Op op = new Op(new UserFunction() {
+        Op op = new Op(
+                new UserFunction() {
                     @Override
                     public void call(Object in, Object inOut, int count, Datatype type) {
                         seen.add(in.getClass().getSimpleName() + Array.getLength(inOut));
                     }
-                }, true);
+                },
+                true);
 
-        for (Datatype type : List.of(MPI.BYTE, MPI.BOOLEAN, MPI.CHAR, MPI.SHORT, MPI.FLOAT, MPI.DOUBLE_COMPLEX, MPI.LONG_INT)) {
+        for (Datatype type :
+                List.of(MPI.BYTE, MPI.BOOLEAN, MPI.CHAR, MPI.SHORT, MPI.FLOAT, MPI.DOUBLE_COMPLEX, MPI.LONG_INT)) {
             Comm.reduceLocal(new long[4], new long[4], 2, type, op);
         }
 
-        assertThat(seen).containsExactly("byte[]2", "boolean[]2", "char[]2", "short[]2", "float[]2", "double[]4", "byte[]32");
+        assertThat(seen)
+                .containsExactly("byte[]2", "boolean[]2", "char[]2", "short[]2", "float[]2", "double[]4", "byte[]32");
     }
 
     @Test
     void aUserFunctionMayTakeBuffersInNativeOrder() {
-        Op subtract = new Op(new UserFunction() {
+        Op subtract = new Op(
+                new UserFunction() {
                     @Override
                     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
                         inOut.putInt(0, in.getInt(0) - inOut.getInt(0));
                     }
-                }, false);
+                },
+                false);
 
         assertThat(reduce(subtract, 1000, 1)).isEqualTo(999);
         assertThat(subtract.isCommutative()).isFalse();
@@ -129,7 +136,8 @@ class OpTest {
             }
         });
 
-        assertThat(IntStream.range(0, 1000).map(i -> reduce(append, i, 3) - 10 * i)).containsOnly(3);
+        assertThat(IntStream.range(0, 1000).map(i -> reduce(append, i, 3) - 10 * i))
+                .containsOnly(3);
         other.join();
         assertThat(total).containsExactly(10_000);
     }
@@ -139,7 +147,8 @@ class OpTest {
         Op empty = new Op(new UserFunction() {}, true);
 
         assertThatThrownBy(() -> reduce(empty, 1, 2))
-                .isInstanceOfSatisfying(MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(MPI.ERR_OP))
+                .isInstanceOfSatisfying(
+                        MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(MPI.ERR_OP))
                 .hasCauseInstanceOf(UnsupportedOperationException.class);
     }
 
@@ -165,8 +174,10 @@ class OpTest {
         assertError(MPI.ERR_ARG, () -> new Op(null, true), "function is null");
         assertError(MPI.ERR_OP, () -> reduce(null, 1, 2), "null");
         assertError(MPI.ERR_OP, () -> reduce(MPI.REPLACE, 1, 2), "only for one-sided");
-        assertError(MPI.ERR_OP, () -> Comm.reduceLocal(one, one, 1, MPI.DOUBLE, MPI.BAND), "BAND is not defined on DOUBLE");
-        assertError(MPI.ERR_BUFFER, () -> Comm.reduceLocal(one, new double[2], 2, MPI.DOUBLE, MPI.SUM), "holds 8 bytes");
+        assertError(
+                MPI.ERR_OP, () -> Comm.reduceLocal(one, one, 1, MPI.DOUBLE, MPI.BAND), "BAND is not defined on DOUBLE");
+        assertError(
+                MPI.ERR_BUFFER, () -> Comm.reduceLocal(one, new double[2], 2, MPI.DOUBLE, MPI.SUM), "holds 8 bytes");
         assertError(MPI.ERR_BUFFER, () -> Comm.reduceLocal(one, swapped, 1, MPI.DOUBLE, MPI.SUM), "nativeOrder()");
         Comm.reduceLocal(new long[] {-1}, swapped, 1, MPI.LONG, MPI.BXOR);
         assertThat(swapped.getLong(0)).isEqualTo(-1);

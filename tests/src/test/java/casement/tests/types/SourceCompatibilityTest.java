@@ -62,7 +62,8 @@ class SourceCompatibilityTest {
     private record Use(String owner, String kind, String result, String parameters, String name) {
         static Stream<Use> parse(String line) {
             List<String> columns = List.of(line.split(",", -1));
-            return words(columns.get(4)).map(name -> new Use(columns.get(0), columns.get(1), columns.get(2), columns.get(3), name));
+            return words(columns.get(4))
+                    .map(name -> new Use(columns.get(0), columns.get(1), columns.get(2), columns.get(3), name));
         }
 
         /** The subclass that the use must stand in, if any. */
@@ -72,8 +73,11 @@ class SourceCompatibilityTest {
 
         String statement() {
             List<String> types = words(parameters).toList();
-            String locals = IntStream.range(0, types.size()).mapToObj(i -> types.get(i) + " a" + i + " = any(); ").collect(joining());
-            String arguments = IntStream.range(0, types.size()).mapToObj(i -> "a" + i).collect(joining(", ", "(", ")"));
+            String locals = IntStream.range(0, types.size())
+                    .mapToObj(i -> types.get(i) + " a" + i + " = any(); ")
+                    .collect(joining());
+            String arguments =
+                    IntStream.range(0, types.size()).mapToObj(i -> "a" + i).collect(joining(", ", "(", ")"));
             String expression = switch (kind) {
                 case "type" -> "it";
                 case "field" -> owner + "." + name;
@@ -95,19 +99,27 @@ class SourceCompatibilityTest {
     void everyUseOfOpenMpisBindingsCompiles(@TempDir Path directory) throws IOException {
         List<Use> uses;
         try (InputStream table = getClass().getResourceAsStream("open-mpi-uses.csv")) {
-            uses = new String(table.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("#")).flatMap(Use::parse).toList();
+            uses = new String(table.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .flatMap(Use::parse)
+                    .toList();
         }
         String program = PROGRAM.formatted(within("", uses), within("Struct", uses), within("Struct.Data", uses));
         Path source = Files.writeString(directory.resolve("Uses.java"), program);
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
 
-        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, "-proc:none", "-cp", Run.CLASS_PATH, source.toString());
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(null, messages, messages, "-proc:none", "-cp", Run.CLASS_PATH, source.toString());
 
         assertThat(uses).hasSizeGreaterThan(600);
         assertThat(status).as(messages.toString(UTF_8)).isZero();
     }
 
     private static String within(String scope, List<Use> uses) {
-        return uses.stream().filter(use -> use.scope().equals(scope)).map(Use::statement).collect(joining());
+        return uses.stream()
+                .filter(use -> use.scope().equals(scope))
+                .map(Use::statement)
+                .collect(joining());
     }
 }
