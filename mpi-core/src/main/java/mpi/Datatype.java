@@ -88,6 +88,10 @@ public final class Datatype implements Freeable, Cloneable {
         return layout;
     }
 
+    boolean isPredefined() {
+        return committed != null && committed.isPredefined();
+    }
+
     Layout layout() {
         return layoutOf(this);
     }

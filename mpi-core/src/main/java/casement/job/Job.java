@@ -7,6 +7,7 @@ import casement.link.Engine;
 import casement.message.Messenger;
 import casement.op.VectorTrainer;
 import casement.pmi.Bootstrap;
+import casement.window.Windows;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ public final class Job {
     private final Engine engine;
     private final Messenger messenger;
     private final Communicators communicators;
+    private volatile @Nullable Windows windows;
 
     private Job(int threadLevel) {
         this.threadLevel = threadLevel;
@@ -102,9 +104,24 @@ public final class Job {
         return communicators;
     }
 
+    /** Made on first use, which spares programs without windows the classes. */
+    public Windows windows() {
+        Windows known = windows;
+        return known != null ? known : openWindows();
+    }
+
     /** Ends every rank, with this message printed once. Never returns. */
     public void abort(int status, String message) {
         bootstrap.abort(status, message);
+    }
+
+    private synchronized Windows openWindows() {
+        Windows known = windows;
+        if (known == null) {
+            known = new Windows(engine, bootstrap.localRanks(), threadLevel == THREAD_MULTIPLE);
+            windows = known;
+        }
+        return known;
     }
 
     private void stop() {
@@ -117,6 +134,10 @@ public final class Job {
             engine.unlock();
         }
         engine.shutDown(bootstrap);
+        Windows used = windows;
+        if (used != null) {
+            used.close();
+        }
         bootstrap.close();
     }
 

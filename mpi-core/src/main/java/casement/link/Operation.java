@@ -18,7 +18,7 @@ public abstract class Operation implements Wait {
     }
 
     /** Why the finished operation failed, or null. */
-    public final @Nullable MpiError failure() {
+    public @Nullable MpiError failure() {
         return failure;
     }
 

@@ -1,5 +1,6 @@
 package casement.shm.link;
 
+import casement.memory.Ordered;
 import casement.os.Libc;
 import casement.os.Platform;
 import java.lang.foreign.MemorySegment;

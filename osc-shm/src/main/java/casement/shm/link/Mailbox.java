@@ -1,5 +1,6 @@
 package casement.shm.link;
 
+import casement.memory.Ordered;
 import casement.memory.Bytes;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;

@@ -1,5 +1,6 @@
 package casement.shm.link;
 
+import casement.memory.Ordered;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.HEADER_LENGTH;
 
 import casement.link.Frame;

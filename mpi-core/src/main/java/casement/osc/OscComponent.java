@@ -1,0 +1,16 @@
+package casement.osc;
+
+/** One way to reach other ranks' windows. A process has one instance, which any thread may call at any time. */
+public interface OscComponent {
+    /** The lower-case name by which {@code --mca osc} selects or excludes the component. */
+    String name();
+
+    /** Whether, and how well, the component reaches a rank. It has no side effects, and is asked once per rank. */
+    Offer query(Network network, int worldRank);
+
+    /**
+     * Makes the module of a window in which the component has won at least one rank. Other ranks may have chosen other
+     * components, so this must not communicate.
+     */
+    OscModule create(WindowContext window);
+}

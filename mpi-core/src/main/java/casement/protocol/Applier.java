@@ -1,0 +1,225 @@
+package casement.protocol;
+
+import static casement.protocol.Frames.require;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.link.BulkListener;
+import casement.link.Channel;
+import casement.link.Engine;
+import casement.link.Frame;
+import casement.link.Link;
+import casement.link.Transfer;
+import casement.memory.LibraryMemory;
+import casement.protocol.Frames.Payload;
+import casement.target.Action;
+import casement.target.Exposure;
+import casement.target.Opcode;
+import casement.target.Ranges;
+import casement.target.Region;
+import casement.type.Element;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Validates one origin's operation frames, applies them to the window, and answers. A frame that no correct origin
+ * sends throws. An operation that the window refuses touches nothing, and its error goes home to the origin.
+ */
+final class Applier {
+    private static final Payload[] PAYLOADS = Payload.values();
+
+    private final Engine engine;
+    private final Exposure exposure;
+    private final Channel channel;
+    private final int endpoint;
+    private boolean failedSinceReply;
+
+    Applier(Engine engine, Exposure exposure, Channel channel, int endpoint) {
+        this.engine = engine;
+        this.exposure = exposure;
+        this.channel = channel;
+        this.endpoint = endpoint;
+    }
+
+    void acknowledge() {
+        claimReply(0);
+        channel.commit();
+    }
+
+    void applyWord(Frame frame) {
+        Opcode opcode = opcodeOf(frame);
+        Action action = opcode.action();
+        int bytes = frame.getByte(Frames.DETAIL_OFFSET);
+        Element element = opcode.element();
+        boolean oneElement = bytes == element.size() && bytes == element.extent();
+        require(bytes > 0 && bytes <= Long.BYTES && (oneElement || !opcode.isAtomic()), "bad width");
+        long position = frame.getLong(Frames.POSITION_OFFSET);
+        long operand = opcode.hasOperand() ? frame.getLong(Frames.OPERAND_OFFSET) : 0;
+        boolean hasExpected = action == Action.COMPARE_AND_SWAP || action == Action.SIGNAL;
+        long expected = hasExpected ? frame.getLong(Frames.EXPECTED_OFFSET) : 0;
+        long dataLength = action == Action.SIGNAL ? frame.getLong(Frames.DATA_LENGTH_OFFSET) : 0;
+        long old;
+        try {
+            if (dataLength != 0) {
+                // A signal says that its data has landed, so it fails wherever the data did.
+                exposure.resolve(Opcode.PUT, expected, dataLength);
+            }
+            Region region = exposure.resolve(opcode, position, bytes);
+            old = exposure.updater()
+                    .applyWord(opcode, region.memory(), position - region.base(), position, bytes, operand, expected);
+        } catch (MpiError | IllegalStateException refused) {
+            refuse(action.returnsData(), refused);
+            return;
+        }
+        if (action.returnsData()) {
+            claimReply(Long.BYTES).putLong(Frames.REPLY_DATA_OFFSET, old);
+            channel.commit();
+        }
+    }
+
+    void applyBlocks(Frame frame) {
+        Opcode opcode = opcodeOf(frame);
+        Action action = opcode.action();
+        require(action != Action.COMPARE_AND_SWAP && action != Action.SIGNAL, "bad action");
+        Payload payload = PAYLOADS[frame.getByte(Frames.DETAIL_OFFSET)];
+        long spanStart = frame.getLong(Frames.SPAN_START_OFFSET);
+        long spanLength = frame.getLong(Frames.SPAN_LENGTH_OFFSET);
+        long bytes = Groups.validate(frame, opcode.element(), spanLength);
+        try {
+            Region region = exposure.resolve(opcode, spanStart, spanLength);
+            switch (payload) {
+                case INLINE -> applyInline(frame, opcode, region, bytes);
+                case HEAP -> applyOnHeap(frame, opcode, region, bytes);
+                case BULK -> startBulk(frame, opcode, region, bytes);
+            }
+        } catch (MpiError | IllegalStateException refused) {
+            refuse(action.returnsData() || payload == Payload.HEAP, refused);
+        }
+    }
+
+    private void applyInline(Frame frame, Opcode opcode, Region region, long bytes) {
+        require(bytes <= channel.maxFrame() - Frames.REPLY_DATA_OFFSET, "too much inline data");
+        MemorySegment operands = opcode.hasOperand() ? frame.memory() : null;
+        long operandsAt = opcode.hasOperand() ? frame.offset(Groups.end(frame), bytes) : 0;
+        if (!opcode.action().returnsData()) {
+            applyGroups(frame, opcode, region, operands, operandsAt, null, 0);
+            return;
+        }
+        Frame reply = claimReply((int) bytes);
+        long resultsAt = reply.offset(Frames.REPLY_DATA_OFFSET, bytes);
+        applyGroups(frame, opcode, region, operands, operandsAt, reply.memory(), resultsAt);
+        channel.commit();
+    }
+
+    private void applyOnHeap(Frame frame, Opcode opcode, Region region, long bytes) {
+        boolean reads = opcode.hasOperand();
+        require(reads != opcode.action().returnsData() && LibraryMemory.shares(channel.rank()), "bad use of a heap");
+        MemorySegment heap = LibraryMemory.peerHeap(channel.rank());
+        long at = frame.getLong(Frames.HEAP_OFFSET_OFFSET);
+        require(bytes <= Frames.MAX_HEAP_BYTES && Ranges.fits(at, bytes, heap.byteSize()), "bad heap offset");
+        applyGroups(frame, opcode, region, reads ? heap : null, at, reads ? null : heap, at);
+        acknowledge();
+    }
+
+    private void applyGroups(
+            Frame frame,
+            Opcode opcode,
+            Region region,
+            @Nullable MemorySegment operands,
+            long operandsAt,
+            @Nullable MemorySegment results,
+            long resultsAt) {
+        long spanStart = frame.getLong(Frames.SPAN_START_OFFSET);
+        long done = 0;
+        for (int group = Frames.GROUPS_OFFSET, end = Groups.end(frame); group < end; group += Frames.GROUP_LENGTH) {
+            long position = spanStart + frame.getLong(group);
+            long stride = frame.getLong(group + Frames.STRIDE_IN_GROUP);
+            long length = frame.getInt(group + Frames.BLOCK_LENGTH_IN_GROUP);
+            long count = frame.getInt(group + Frames.BLOCKS_IN_GROUP);
+            exposure.updater()
+                    .applyBlocks(opcode, region.memory(), position - region.base(), position, length, stride, count, operands, operandsAt + done, results, resultsAt + done);
+            done += length * count;
+        }
+    }
+
+    private void startBulk(Frame frame, Opcode opcode, Region region, long bytes) {
+        boolean put = opcode.action() == Action.PUT;
+        boolean oneRun = frame.getInt(Frames.GROUPS_OFFSET + Frames.BLOCK_LENGTH_IN_GROUP) == bytes;
+        require(!opcode.isAtomic() && oneRun && channel.carriesBulk(), "bad bulk operation");
+        require(frame.bulkLength() == (put ? bytes : 0), "bad bulk length");
+        long offset = frame.getLong(Frames.SPAN_START_OFFSET) + frame.getLong(Frames.GROUPS_OFFSET) - region.base();
+        region.beginTransfer();
+        if (put) {
+            frame.receiveBulk(region.memory(), offset, new BulkPut(region));
+        } else {
+            failedSinceReply = false;
+            channel.enqueue(new BulkReply(region, offset, bytes));
+        }
+    }
+
+    private Frame claimReply(int bytes) {
+        failedSinceReply = false;
+        return Frames.reply(channel.claimOrSpill(Frames.REPLY_DATA_OFFSET + bytes), endpoint);
+    }
+
+    private void refuse(boolean replyIsDue, RuntimeException cause) {
+        if (replyIsDue || !failedSinceReply) {
+            Frames.sendError(channel, replyIsDue ? Frames.REPLY : Frames.FAILED, endpoint, MpiError.from(cause));
+        }
+        failedSinceReply = !replyIsDue;
+    }
+
+    private static Opcode opcodeOf(Frame frame) {
+        Opcode opcode = Opcode.of(frame.getShort(Frames.OPCODE_OFFSET));
+        require(opcode.isLegal(), "illegal opcode");
+        return opcode;
+    }
+
+    private final class BulkPut implements BulkListener {
+        private final Region region;
+
+        BulkPut(Region region) {
+            this.region = region;
+        }
+
+        @Override
+        public void bulkDone(@Nullable MpiError failure) {
+            region.endTransfer();
+            if (failure != null) {
+                refuse(false, failure);
+            }
+        }
+    }
+
+    private final class BulkReply implements Transfer, BulkListener {
+        private final Region region;
+        private final long offset;
+        private final long bytes;
+
+        BulkReply(Region region, long offset, long bytes) {
+            this.region = region;
+            this.offset = offset;
+            this.bytes = bytes;
+        }
+
+        @Override
+        public boolean advance(Link link) {
+            Frame frame = link.claim(Frames.REPLY_DATA_OFFSET);
+            if (frame != null) {
+                Frames.reply(frame, endpoint);
+                link.commitWithBulk(region.memory(), offset, bytes, this);
+            }
+            return frame != null;
+        }
+
+        @Override
+        public void bulkDone(@Nullable MpiError failure) {
+            region.endTransfer();
+            if (failure != null) {
+                // The reply has begun, and has no way left to say that its data is wrong.
+                engine.fail(ErrorClass.BUFFER.error(
+                        "a window's memory was closed while rank %d was reading it", channel.rank()));
+            }
+        }
+    }
+}

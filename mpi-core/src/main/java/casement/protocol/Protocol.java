@@ -1,0 +1,71 @@
+package casement.protocol;
+
+import casement.link.Channel;
+import casement.link.Engine;
+import casement.link.Frame;
+import casement.link.FrameHandler;
+import casement.target.Exposure;
+import java.util.function.Supplier;
+import org.agrona.collections.Int2ObjectHashMap;
+
+/** A process's end of the protocol: routes incoming frames to windows and endpoints. Methods need the engine's lock. */
+public final class Protocol implements FrameHandler {
+    /** A window that this rank serves, with a session for each channel that has used it. */
+    private record Served(Exposure exposure, Int2ObjectHashMap<Session> sessions) {}
+
+    private final Engine engine;
+    private final IdTable<Served> windows = new IdTable<>();
+    private final IdTable<Replies> origins = new IdTable<>();
+
+    public Protocol(Engine engine) {
+        this.engine = engine;
+        for (int kind = Frames.WORD; kind <= Frames.SIGNAL; kind++) {
+            engine.register(kind, this);
+        }
+        engine.register(Frames.REPLY, this);
+        engine.register(Frames.FAILED, this);
+    }
+
+    /** Starts serving a window, and returns the id by which origins name it. */
+    public int serve(Exposure exposure) {
+        return windows.add(new Served(exposure, new Int2ObjectHashMap<>()));
+    }
+
+    /** Stops serving a window that no origin uses any more. */
+    public void withdraw(int windowId) {
+        windows.remove(windowId);
+    }
+
+    /**
+     * Opens the origin's side towards one rank's window. It opens no connection yet.
+     *
+     * @param windowId what {@link #serve} returned at that rank
+     * @param sharesHeap whether the rank may be asked to read and write this process's heap
+     */
+    public ProtocolEndpoint connect(Channel channel, int windowId, boolean sharesHeap, Supplier<String> windowName) {
+        Replies replies = new Replies(engine, channel, windowName);
+        Sender sender = new Sender(channel, windowId, origins.add(replies), replies);
+        return new ProtocolEndpoint(engine, sender, replies, sharesHeap);
+    }
+
+    /** Closes an endpoint that has nothing outstanding. */
+    public void disconnect(ProtocolEndpoint endpoint) {
+        origins.remove(endpoint.id());
+    }
+
+    @Override
+    public void onFrame(Channel from, Frame frame) {
+        int kind = frame.kind();
+        if (kind >= Frames.REPLY) {
+            origins.get(frame.getInt(Frames.REPLY_ENDPOINT_OFFSET)).onAnswer(from, kind, frame);
+            return;
+        }
+        Served window = windows.get(frame.getInt(Frames.WINDOW_OFFSET));
+        Session session = window.sessions.get(from.id());
+        if (session == null) {
+            session = new Session(engine, window.exposure, from, frame.getInt(Frames.ENDPOINT_OFFSET));
+            window.sessions.put(from.id(), session);
+        }
+        session.onFrame(kind, frame);
+    }
+}

@@ -1,0 +1,251 @@
+package casement.protocol;
+
+import casement.error.MpiError;
+import casement.link.Engine;
+import casement.link.Frame;
+import casement.link.Wait;
+import casement.link.Waiting;
+import casement.osc.Access;
+import casement.osc.Completion;
+import casement.osc.Endpoint;
+import casement.target.Action;
+import casement.target.Opcode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The origin's side of the protocol. Small operations are batched until a flush, and a lock is only asked for, so a
+ * lock, a batch and the unlock cost one round trip together.
+ */
+public final class ProtocolEndpoint implements Endpoint {
+    private final Engine engine;
+    private final Sender sender;
+    private final Replies replies;
+    private final boolean sharesHeap;
+    private boolean locked;
+    private long bulkPutsQueued;
+    private long bulkPutsLeft;
+
+    /** The last reply whose data the target sends from its window after it has moved on to later frames. */
+    private long lastBulkReply;
+
+    ProtocolEndpoint(Engine engine, Sender sender, Replies replies, boolean sharesHeap) {
+        this.engine = engine;
+        this.sender = sender;
+        this.replies = replies;
+        this.sharesHeap = sharesHeap;
+    }
+
+    @Override
+    public void submit(
+            Opcode opcode,
+            long position,
+            int bytes,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            @Nullable Completion completion) {
+        engine.lock();
+        try {
+            if (opcode.action() == Action.COMPARE_AND_SWAP) {
+                claimWord(opcode, position, bytes, Frames.DATA_LENGTH_OFFSET)
+                        .putLong(Frames.OPERAND_OFFSET, operand)
+                        .putLong(Frames.EXPECTED_OFFSET, expected);
+            } else if (opcode.hasOperand()) {
+                claimWord(opcode, position, bytes, Frames.EXPECTED_OFFSET).putLong(Frames.OPERAND_OFFSET, operand);
+            } else {
+                claimWord(opcode, position, bytes, Frames.OPERAND_OFFSET);
+            }
+            if (opcode.action().returnsData()) {
+                expectWord(bytes, result, completion);
+            } else {
+                sender.commit();
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void submit(Access access, @Nullable Completion completion) {
+        engine.lock();
+        try {
+            if (access.bytes() > 0) {
+                new Shipment(access, this, sharesHeap, completion).send(sender, replies);
+            }
+            Access.Signal signal = access.signal();
+            if (signal != null) {
+                claimWord(signal.opcode(), signal.position(), Long.BYTES, Frames.DATA_LENGTH_OFFSET + Long.BYTES)
+                        .putLong(Frames.OPERAND_OFFSET, signal.value())
+                        .putLong(Frames.EXPECTED_OFFSET, access.spanStart())
+                        .putLong(Frames.DATA_LENGTH_OFFSET, access.spanLength());
+                sender.commit();
+                sender.channel().flush();
+            }
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public boolean lock(boolean exclusive) {
+        engine.lock();
+        try {
+            sender.requestLock(exclusive);
+            locked = true;
+            return false;
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void awaitLock() {
+        engine.lock();
+        try {
+            sender.awaitGrant();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void startUnlock() {
+        engine.lock();
+        try {
+            requestUnlock();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public @Nullable MpiError unlock(boolean exclusive) {
+        engine.lock();
+        try {
+            requestUnlock();
+            return settleAfter(replies.expected());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void startFlush() {
+        engine.lock();
+        try {
+            sender.requestAcknowledgement();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public @Nullable MpiError flush() {
+        engine.lock();
+        try {
+            return settleAfter(sender.requestAcknowledgement());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public @Nullable MpiError flushLocal() {
+        engine.lock();
+        try {
+            return settleAfter(replies.expected());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
+    public void signal(int slot, long value) {
+        engine.lock();
+        try {
+            replies.await(lastBulkReply);
+            sender.signal(slot, value);
+            // The flush that follows an epoch's last signal then costs no packet of its own.
+            sender.requestAcknowledgement();
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    int id() {
+        return sender.id();
+    }
+
+    Engine engine() {
+        return engine;
+    }
+
+    Outcomes outcomes() {
+        return replies.outcomes();
+    }
+
+    boolean carriesBulk() {
+        return sender.channel().carriesBulk();
+    }
+
+    void bulkGetSent() {
+        lastBulkReply = replies.expected();
+    }
+
+    void bulkPutQueued() {
+        bulkPutsQueued++;
+    }
+
+    void bulkPutLeft() {
+        bulkPutsLeft++;
+    }
+
+    private Frame claimWord(Opcode opcode, long position, int bytes, int frameLength) {
+        return sender.claim(Frames.WORD, bytes, opcode, frameLength).putLong(Frames.POSITION_OFFSET, position);
+    }
+
+    private void expectWord(int bytes, @Nullable Object result, @Nullable Completion completion) {
+        Replies.Expected reply = sender.commitForReply(Long.BYTES);
+        reply.width = bytes;
+        reply.result = result;
+        reply.completion = completion;
+        if (completion != null) {
+            completion.begin(replies);
+        }
+    }
+
+    private void requestUnlock() {
+        if (locked) {
+            locked = false;
+            replies.await(lastBulkReply);
+            sender.requestUnlock();
+        }
+    }
+
+    private @Nullable MpiError settleAfter(long reply) {
+        long bulkPuts = bulkPutsQueued;
+        replies.await(reply);
+        if (bulkPutsLeft < bulkPuts) {
+            engine.await(new BulkPutsLeft(bulkPuts));
+        }
+        return replies.outcomes().settle();
+    }
+
+    private final class BulkPutsLeft implements Wait {
+        private final long count;
+
+        BulkPutsLeft(long count) {
+            this.count = count;
+        }
+
+        @Override
+        public boolean isOver() {
+            return bulkPutsLeft >= count;
+        }
+
+        @Override
+        public Waiting describe() {
+            return replies.describe();
+        }
+    }
+}

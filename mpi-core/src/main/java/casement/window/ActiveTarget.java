@@ -1,0 +1,194 @@
+package casement.window;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.group.RankSet;
+import casement.link.Engine;
+import casement.target.ControlBlock;
+import casement.target.Signals;
+import casement.window.Epochs.State;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Fence, and post, start, complete and wait. The last four count epochs for each pair of ranks, so a post that comes
+ * early simply waits for its start.
+ */
+public final class ActiveTarget {
+    private final Engine engine;
+    private final ControlBlock control;
+    private final int ownRank;
+    private final RankSet ranks;
+    private final Targets targets;
+    private final Epochs epochs;
+    private final WindowBarrier barrier;
+    private final SignalWait postWait;
+    private final SignalWait completeWait;
+    private final Side access;
+    private final Side exposure;
+
+    /** The access or the exposure side: its current group, and its counts for each rank. */
+    private static final class Side {
+        RankSet group = RankSet.EMPTY;
+
+        /** The group's members as ranks of the window. */
+        int[] members = {};
+
+        /** The epochs so far, and those of them that began with a notice of the post. */
+        long[] epochs = {};
+
+        long[] notices = {};
+    }
+
+    ActiveTarget(Endpoints window, ControlBlock control, RankSet ranks, Targets targets, Epochs epochs) {
+        this.engine = window.windows().engine();
+        this.control = control;
+        this.ownRank = window.rank();
+        this.ranks = ranks;
+        this.targets = targets;
+        this.epochs = epochs;
+        barrier = new WindowBarrier(ownRank, ranks, targets, new SignalWait(engine, control, window.name(), "fence or free"));
+        postWait = new SignalWait(engine, control, window.name(), "post");
+        completeWait = new SignalWait(engine, control, window.name(), "complete");
+        access = new Side();
+        exposure = new Side();
+    }
+
+    /** @param last whether the user promises that no operation follows */
+    public void fence(boolean last) {
+        epochs.enter();
+        try {
+            if (epochs.state != State.FENCE) {
+                epochs.requireIdle();
+            }
+            epochs.requireUnexposed();
+        } finally {
+            epochs.exit();
+        }
+        MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
+        epochs.closeAll(State.NONE);
+        barrier.await(WindowBarrier.FENCE);
+        epochs.closeAll(last ? State.NONE : State.FENCED);
+        Epochs.report(failure);
+    }
+
+    /** @param unchecked whether the user promises that every matching start comes later, and says so too */
+    public void post(RankSet group, boolean unchecked) {
+        epochs.enter();
+        try {
+            epochs.requireUnexposed();
+            if (epochs.state == State.FENCE) {
+                throw epochs.refusal();
+            }
+            select(exposure, group);
+            epochs.exposed = true;
+        } finally {
+            epochs.exit();
+        }
+        VarHandle.releaseFence();
+        for (int origin : exposure.members) {
+            exposure.epochs[origin]++;
+            if (!unchecked) {
+                targets.get(origin).endpoint().signal(Signals.posted(ownRank), ++exposure.notices[origin]);
+            }
+        }
+    }
+
+    /** @param unchecked whether the user promises that every matching post has been made, and says so too */
+    public void start(RankSet group, boolean unchecked) {
+        epochs.enter();
+        try {
+            epochs.requireIdle();
+            select(access, group);
+            epochs.state = State.STARTED;
+            for (int target : access.members) {
+                epochs.open(targets.get(target));
+            }
+        } finally {
+            epochs.exit();
+        }
+        for (int target : access.members) {
+            if (!unchecked) {
+                postWait.await(Signals.posted(target), ++access.notices[target], ranks.worldRank(target));
+            }
+        }
+    }
+
+    public void complete() {
+        epochs.require(State.STARTED, "start");
+        VarHandle.releaseFence();
+        for (int target : access.members) {
+            targets.get(target).endpoint().signal(Signals.completed(ownRank), ++access.epochs[target]);
+        }
+        MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
+        epochs.closeAll(State.NONE);
+        Epochs.report(failure);
+    }
+
+    public void waitFor() {
+        requireExposed();
+        for (int origin : exposure.members) {
+            completeWait.await(Signals.completed(origin), exposure.epochs[origin], ranks.worldRank(origin));
+        }
+        endExposure();
+    }
+
+    public boolean test() {
+        requireExposed();
+        if (!allCompleted()) {
+            Waits.poll(engine);
+            if (!allCompleted()) {
+                engine.giveWay();
+                return false;
+            }
+        }
+        endExposure();
+        return true;
+    }
+
+    void awaitAllFreeing(boolean closing) {
+        barrier.await(closing ? WindowBarrier.FREE | WindowBarrier.CLOSING : WindowBarrier.FREE);
+    }
+
+    private boolean allCompleted() {
+        for (int origin : exposure.members) {
+            if (control.readSignal(Signals.completed(origin)) < exposure.epochs[origin]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void requireExposed() {
+        if (!epochs.exposed) {
+            throw ErrorClass.RMA_SYNC.error("it needs an epoch opened by post, but there is none");
+        }
+    }
+
+    private void endExposure() {
+        epochs.enter();
+        epochs.exposed = false;
+        epochs.exit();
+    }
+
+    /** Translates a group, unless it is the one that this side used last. */
+    @SuppressWarnings("ReferenceEquality")
+    private void select(Side side, RankSet group) {
+        if (group == side.group) {
+            return;
+        }
+        int[] members = new int[group.size()];
+        for (int i = 0; i < members.length; i++) {
+            members[i] = ranks.indexOf(group.worldRank(i));
+            if (members[i] == RankSet.ABSENT) {
+                throw ErrorClass.GROUP.error(
+                        "the group's rank %d (world rank %d) is not in the window's group", i, group.worldRank(i));
+            }
+        }
+        side.group = group;
+        side.members = members;
+        if (side.epochs.length == 0) {
+            side.epochs = new long[ranks.size()];
+            side.notices = new long[ranks.size()];
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package casement.window;
+
+import casement.error.ErrorClass;
+import casement.link.Engine;
+import casement.link.Wait;
+import casement.link.Waiting;
+import casement.target.Region;
+import casement.target.RegionTable;
+import java.lang.foreign.MemorySegment;
+
+/** Attaches memory to a dynamic window, and detaches it. Any thread may call it. */
+public final class Attachments {
+    private final Engine engine;
+    private final WindowName window;
+    private final RegionTable table;
+    private final Modules modules;
+    private final AddressIndex index = new AddressIndex();
+
+    Attachments(Endpoints window, RegionTable table, Modules modules) {
+        this.engine = window.windows().engine();
+        this.window = window.name();
+        this.table = table;
+        this.modules = modules;
+    }
+
+    /** Returns the displacement of the region's first byte. */
+    public synchronized long attach(MemorySegment memory, boolean nativeOrder) {
+        Region region = new Region(memory, nativeOrder);
+        try {
+            index.add(region);
+        } catch (RuntimeException overlap) {
+            region.release();
+            throw overlap;
+        }
+        try {
+            publish(region);
+            modules.attach(memory, region.base());
+        } catch (RuntimeException refused) {
+            withdraw(region);
+            throw refused;
+        }
+        return region.base();
+    }
+
+    /** Detaches the region that starts where {@code start} does. Nothing touches it through the window afterwards. */
+    public synchronized void detach(MemorySegment start) {
+        Region region = index.startingAt(start);
+        if (region == null) {
+            throw ErrorClass.BASE.error(
+                    "no region of %s starts where this memory of %d bytes does", window.get(), start.byteSize());
+        }
+        modules.detach(region.memory(), region.base());
+        withdraw(region);
+    }
+
+    private void publish(Region region) {
+        engine.lock();
+        try {
+            table.add(region);
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    private void withdraw(Region region) {
+        engine.lock();
+        try {
+            if (region.base() != 0) {
+                table.remove(region);
+            }
+            if (region.hasTransfers()) {
+                engine.await(new TransfersEnd(region, window));
+            }
+        } finally {
+            engine.unlock();
+        }
+        index.remove(region);
+        region.release();
+    }
+
+    private record TransfersEnd(Region region, WindowName window) implements Wait {
+        @Override
+        public boolean isOver() {
+            return !region.hasTransfers();
+        }
+
+        @Override
+        public Waiting describe() {
+            return Waiting.on("transfers to leave a region of " + window.get());
+        }
+    }
+}

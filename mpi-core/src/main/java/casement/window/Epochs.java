@@ -1,0 +1,205 @@
+package casement.window;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.settings.Checks;
+import java.util.Arrays;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The epoch state of one window in one process, and the targets that its access epoch has opened. An operation on an
+ * open target needs nothing from here, and closing an epoch visits only the open targets.
+ *
+ * <p>With several threads, state changes between {@link #enter} and {@link #exit}, and nothing blocks in between.
+ */
+public final class Epochs {
+    /** The access state. The exposure state is separate. */
+    enum State {
+        NONE("no epoch is open"),
+        /** After a fence, which opens an epoch only if an operation follows. */
+        FENCED("no epoch is open but that of a fence"),
+        FENCE("operations since the last fence are waiting for the next one"),
+        STARTED("an epoch opened by start is waiting for complete"),
+        LOCKED("an epoch opened by lock is waiting for unlock"),
+        LOCKED_ALL("an epoch opened by lockAll is waiting for unlockAll");
+
+        private final String description;
+
+        State(String description) {
+            this.description = description;
+        }
+    }
+
+    private final Targets targets;
+    private final @Nullable ReentrantLock guard;
+    private Target[] open = new Target[2];
+    private int openCount;
+
+    State state = State.NONE;
+
+    /** Whether a post is waiting for its waitFor. */
+    boolean exposed;
+
+    /** The lock that {@code lockAll} takes on a distant target when it is first used. */
+    Target.Lock lockOfAll = Target.Lock.NONE;
+
+    Epochs(Targets targets, boolean multithreaded) {
+        this.targets = targets;
+        this.guard = multithreaded ? new ReentrantLock() : null;
+    }
+
+    /** Throws a failure that a flush has returned. */
+    public static void report(@Nullable MpiError failure) {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /**
+     * Returns a target that is not open, if an operation on it is allowed now. The caller passes it to {@link #used}
+     * once the operation has been accepted, so that a refused one leaves the state as it was.
+     *
+     * @throws MpiError {@code ERR_RMA_SYNC} if no epoch includes it
+     */
+    public Target admit(int rank) {
+        Target target = targets.get(rank);
+        enter();
+        try {
+            if (!target.open && state == State.LOCKED_ALL) {
+                target.lock = lockOfAll;
+                if (lockOfAll == Target.Lock.SHARED) {
+                    target.endpoint().lock(false);
+                }
+                open(target);
+            } else if (Checks.ENABLED && !target.open && state != State.FENCED && state != State.FENCE) {
+                throw noEpochTo(rank);
+            }
+            return target;
+        } finally {
+            exit();
+        }
+    }
+
+    /** Notes that an operation on a target that was not open has been accepted. */
+    public void used(Target target) {
+        enter();
+        try {
+            state = state == State.FENCED ? State.FENCE : state;
+            open(target);
+        } finally {
+            exit();
+        }
+    }
+
+    void requireNone() {
+        enter();
+        try {
+            requireIdle();
+            requireUnexposed();
+        } finally {
+            exit();
+        }
+    }
+
+    void enter() {
+        if (guard != null) {
+            guard.lock();
+        }
+    }
+
+    void exit() {
+        if (guard != null) {
+            guard.unlock();
+        }
+    }
+
+    void requireIdle() {
+        if (state != State.NONE && state != State.FENCED) {
+            throw refusal();
+        }
+    }
+
+    void requireUnexposed() {
+        if (exposed) {
+            throw ErrorClass.RMA_SYNC.error("an epoch opened by post is waiting for waitFor or test");
+        }
+    }
+
+    void require(State needed, String opener) {
+        if (state != needed) {
+            throw ErrorClass.RMA_SYNC.error("it needs an epoch opened by %s, but %s", opener, state.description);
+        }
+    }
+
+    MpiError refusal() {
+        return ErrorClass.RMA_SYNC.error("%s", state.description);
+    }
+
+    void open(Target target) {
+        if (!target.open) {
+            if (openCount == open.length) {
+                open = Arrays.copyOf(open, 2 * openCount);
+            }
+            target.placeInEpoch = openCount;
+            // A store of a reference costs the collector's barrier, and the same target is usually there already.
+            if (open[openCount] != target) {
+                open[openCount] = target;
+            }
+            openCount++;
+            target.open = true;
+        }
+    }
+
+    void close(Target target) {
+        if (--openCount != target.placeInEpoch) {
+            Target moved = open[openCount];
+            open[target.placeInEpoch] = moved;
+            moved.placeInEpoch = target.placeInEpoch;
+        }
+        target.open = false;
+        target.lock = Target.Lock.NONE;
+    }
+
+    /** Ends the access epoch, whose operations are complete. */
+    void closeAll(State next) {
+        enter();
+        try {
+            while (openCount > 0) {
+                close(open[openCount - 1]);
+            }
+            state = next;
+        } finally {
+            exit();
+        }
+    }
+
+    /**
+     * Takes a step on every open target, first starting it on all so that their round trips overlap.
+     *
+     * @return the first failure of an operation
+     */
+    @Nullable MpiError sweep(Sweep step) {
+        enter();
+        int count = openCount;
+        Target[] swept = guard == null ? open : Arrays.copyOf(open, count);
+        exit();
+        for (int i = 0; count > 1 && i < count; i++) {
+            step.start(swept[i]);
+        }
+        MpiError first = null;
+        for (int i = 0; i < count; i++) {
+            MpiError failure = step.finish(swept[i]);
+            first = first == null ? failure : first;
+        }
+        return first;
+    }
+
+    private MpiError noEpochTo(int rank) {
+        return switch (state) {
+            case STARTED -> ErrorClass.RMA_SYNC.error("rank %d is not in the group that was given to start", rank);
+            case LOCKED -> ErrorClass.RMA_SYNC.error("rank %d is not locked", rank);
+            default -> ErrorClass.RMA_SYNC.error("no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);
+        };
+    }
+}

@@ -1,0 +1,165 @@
+package casement.window;
+
+import casement.error.MpiError;
+import casement.link.Engine;
+import casement.link.Wait;
+import casement.link.Waiting;
+import casement.osc.Access;
+import casement.osc.Completion;
+import casement.osc.Endpoint;
+import casement.target.ControlBlock;
+import casement.target.LockWord;
+import casement.target.Mapping;
+import casement.target.NodeAlerts;
+import casement.target.Opcode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The endpoint for a rank whose control block this process maps. It locks and signals by itself. Operations on memory
+ * that cannot be mapped are relayed to the owner by the protocol, under the lock that this endpoint holds.
+ */
+final class MappedEndpoint implements Endpoint {
+    private final Endpoints window;
+    private final int rank;
+    private final int worldRank;
+    private final String transport;
+    private final Engine engine;
+    private final NodeAlerts alerts;
+    private final ControlBlock control;
+    private final LockWord lock;
+    private final @Nullable Mapping mapping;
+    private volatile @Nullable Endpoint relay;
+
+    MappedEndpoint(Endpoints window, int rank, String transport, ControlBlock control, @Nullable Mapping mapping) {
+        this.window = window;
+        this.rank = rank;
+        this.worldRank = window.worldRank(rank);
+        this.transport = transport;
+        this.engine = window.windows().engine();
+        this.alerts = window.windows().alerts();
+        this.control = control;
+        this.lock = new LockWord(control);
+        this.mapping = mapping;
+    }
+
+    @Override
+    public @Nullable Mapping mapping() {
+        return mapping;
+    }
+
+    @Override
+    public void submit(
+            Opcode opcode,
+            long position,
+            int bytes,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            @Nullable Completion completion) {
+        relay().submit(opcode, position, bytes, operand, expected, result, completion);
+    }
+
+    @Override
+    public void submit(Access access, @Nullable Completion completion) {
+        relay().submit(access, completion);
+    }
+
+    @Override
+    public boolean lock(boolean exclusive) {
+        int claim = lock.request(exclusive);
+        if (claim != LockWord.GRANTED) {
+            Waits.await(engine, new Turn(exclusive, claim));
+        }
+        return true;
+    }
+
+    @Override
+    public void awaitLock() {}
+
+    @Override
+    public void startUnlock() {
+        startFlush();
+    }
+
+    @Override
+    public @Nullable MpiError unlock(boolean exclusive) {
+        MpiError failure = flush();
+        if (lock.release(exclusive)) {
+            alerts.alertAll();
+        }
+        return failure;
+    }
+
+    @Override
+    public void startFlush() {
+        Endpoint used = relay;
+        if (used != null) {
+            used.startFlush();
+        }
+    }
+
+    @Override
+    public @Nullable MpiError flush() {
+        Endpoint used = relay;
+        return used == null ? null : used.flush();
+    }
+
+    @Override
+    public @Nullable MpiError flushLocal() {
+        Endpoint used = relay;
+        return used == null ? null : used.flushLocal();
+    }
+
+    @Override
+    public void signal(int slot, long value) {
+        Endpoint used = relay;
+        if (used != null) {
+            // Only a frame can be sure to arrive behind the frames that are on their way.
+            used.signal(slot, value);
+        } else {
+            control.signal(slot, value);
+            alerts.alert(worldRank);
+        }
+    }
+
+    private Endpoint relay() {
+        Endpoint used = relay;
+        return used != null ? used : connectRelay();
+    }
+
+    private synchronized Endpoint connectRelay() {
+        Endpoint used = relay;
+        if (used == null) {
+            used = window.relay(rank, transport);
+            relay = used;
+        }
+        return used;
+    }
+
+    private final class Turn implements Wait {
+        private final boolean exclusive;
+        private final int claim;
+        private boolean overtook;
+
+        Turn(boolean exclusive, int claim) {
+            this.exclusive = exclusive;
+            this.claim = claim;
+        }
+
+        @Override
+        public boolean isOver() {
+            return overtook || lock.poll(exclusive, claim);
+        }
+
+        @Override
+        public void stalled() {
+            overtook = overtook || (!exclusive && lock.overtake(claim));
+        }
+
+        @Override
+        public Waiting describe() {
+            return new Waiting("the lock of " + window.name().get() + " at rank " + worldRank, List.of(), true);
+        }
+    }
+}

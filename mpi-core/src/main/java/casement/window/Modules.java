@@ -1,0 +1,77 @@
+package casement.window;
+
+import casement.group.RankSet;
+import casement.osc.Endpoint;
+import casement.osc.OscComponent;
+import casement.osc.OscModule;
+import casement.osc.WindowContext;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The OSC modules of one window: one for each component that has won any of its ranks. */
+final class Modules {
+    private final Selector selector;
+    private final RankSet ranks;
+    private final List<OscComponent> components = new ArrayList<>(2);
+    private final List<OscModule> modules = new ArrayList<>(2);
+
+    Modules(Selector selector, RankSet ranks) {
+        this.selector = selector;
+        this.ranks = ranks;
+    }
+
+    void create(WindowContext window) {
+        for (int rank = 0; rank < ranks.size(); rank++) {
+            OscComponent component = selector.componentFor(ranks.worldRank(rank));
+            if (!components.contains(component)) {
+                modules.add(component.create(window));
+                components.add(component);
+            }
+        }
+    }
+
+    Endpoint connect(int rank) {
+        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank)))).connect(rank);
+    }
+
+    /** Tells every module, or if one fails, none. */
+    void attach(MemorySegment region, long displacement) {
+        int told = 0;
+        try {
+            for (; told < modules.size(); told++) {
+                modules.get(told).attach(region, displacement);
+            }
+        } catch (RuntimeException refused) {
+            while (--told >= 0) {
+                modules.get(told).detach(region, displacement);
+            }
+            throw refused;
+        }
+    }
+
+    void detach(MemorySegment region, long displacement) {
+        for (int i = 0; i < modules.size(); i++) {
+            modules.get(i).detach(region, displacement);
+        }
+    }
+
+    void free() {
+        for (OscModule module : modules) {
+            module.free();
+        }
+    }
+
+    /** One line for each rank: which module serves it, and why. */
+    String explain(String window, int ownRank) {
+        StringBuilder lines = new StringBuilder();
+        for (int rank = 0; rank < ranks.size(); rank++) {
+            int worldRank = ranks.worldRank(rank);
+            String module = selector.componentFor(worldRank).name();
+            lines.append(String.format(
+                    "casement: %s: rank %d reaches rank %d by %s (%s)%n",
+                    window, ownRank, rank, module, selector.explain(worldRank)));
+        }
+        return lines.toString();
+    }
+}

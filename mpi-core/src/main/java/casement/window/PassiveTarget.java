@@ -1,0 +1,194 @@
+package casement.window;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.settings.Checks;
+import casement.window.Epochs.State;
+import casement.window.Target.Lock;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Locks and flushes. Ranks have been checked. */
+public final class PassiveTarget {
+    private final int ownRank;
+    private final boolean allMapped;
+    private final Hints hints;
+    private final Peers peers;
+    private final Targets targets;
+    private final Epochs epochs;
+    private int locks;
+    private int @Nullable [] nearRanks;
+
+    /** The latest lock that was asked for but may not be held yet, and the thread that asked. */
+    private @Nullable Target ungranted;
+
+    private long ungrantedThread;
+
+    PassiveTarget(int ownRank, Flavor flavor, Hints hints, Peers peers, Targets targets, Epochs epochs) {
+        this.ownRank = ownRank;
+        this.allMapped = flavor == Flavor.SHARED;
+        this.hints = hints;
+        this.peers = peers;
+        this.targets = targets;
+        this.epochs = epochs;
+    }
+
+    /** @param unchecked whether the user promises that no lock conflicts */
+    public void lock(int rank, boolean exclusive, boolean unchecked) {
+        requireLocksAllowed();
+        Target target = targets.get(rank);
+        Target earlier;
+        epochs.enter();
+        try {
+            if (epochs.state != State.LOCKED) {
+                epochs.requireIdle();
+            } else if (target.lock != Lock.NONE) {
+                throw ErrorClass.RMA_SYNC.error("rank %d is locked already", rank);
+            }
+            target.lock = unchecked ? Lock.UNCHECKED : exclusive ? Lock.EXCLUSIVE : Lock.SHARED;
+            epochs.state = State.LOCKED;
+            epochs.open(target);
+            earlier = locks++ == 0 ? null : ownUngranted();
+        } finally {
+            epochs.exit();
+        }
+        if (earlier != null) {
+            // Programs avoid deadlock by taking their locks in one order, which holds only if they are granted in it.
+            earlier.endpoint().awaitLock();
+        }
+        if (!unchecked && !acquire(target, exclusive)) {
+            noteUngranted(target);
+        }
+    }
+
+    public void unlock(int rank) {
+        Target target = targets.get(rank);
+        requireLocked(target);
+        MpiError failure = target.unlock();
+        epochs.enter();
+        try {
+            epochs.close(target);
+            if (--locks == 0) {
+                epochs.state = State.NONE;
+            }
+            if (ungranted == target) {
+                ungranted = null;
+            }
+        } finally {
+            epochs.exit();
+        }
+        Epochs.report(failure);
+    }
+
+    /** Whether {@link #unlock} has a lock to release. */
+    public boolean isLocked(int rank) {
+        return epochs.state == State.LOCKED && targets.get(rank).lock != Lock.NONE;
+    }
+
+    public boolean isLockedAll() {
+        return epochs.state == State.LOCKED_ALL;
+    }
+
+    /** Locks the ranks of this node now, and each of the others when it is first used. */
+    public void lockAll(boolean unchecked) {
+        requireLocksAllowed();
+        epochs.enter();
+        try {
+            epochs.requireIdle();
+            epochs.lockOfAll = unchecked ? Lock.UNCHECKED : Lock.SHARED;
+            epochs.state = State.LOCKED_ALL;
+        } finally {
+            epochs.exit();
+        }
+        if (unchecked) {
+            return;
+        }
+        for (int rank : nearRanks()) {
+            Target target = targets.get(rank);
+            target.lock = Lock.SHARED;
+            acquire(target, false);
+            epochs.used(target);
+        }
+    }
+
+    public void unlockAll() {
+        epochs.require(State.LOCKED_ALL, "lockAll");
+        MpiError failure = epochs.sweep(Sweep.UNLOCK);
+        epochs.closeAll(State.NONE);
+        Epochs.report(failure);
+    }
+
+    /** Flushes a target that the caller has not found open under a lock. */
+    public void flush(int rank, boolean local) {
+        requirePassive();
+        Target target = targets.get(rank);
+        if (Checks.ENABLED && epochs.state == State.LOCKED) {
+            requireLocked(target);
+        }
+        Epochs.report(local ? target.flushLocal() : target.flush());
+    }
+
+    public void flushAll(boolean local) {
+        requirePassive();
+        Epochs.report(epochs.sweep(local ? Sweep.FLUSH_LOCAL : Sweep.FLUSH));
+    }
+
+    /** {@code ERR_RMA_SYNC} unless a passive-target epoch is open. */
+    public void requirePassive() {
+        if (Checks.ENABLED && epochs.state != State.LOCKED_ALL) {
+            epochs.require(State.LOCKED, "lock or lockAll");
+        }
+    }
+
+    /** Returns whether the lock is known to be held. It always is if it guards the user's own loads and stores. */
+    private boolean acquire(Target target, boolean exclusive) {
+        if (target.endpoint().lock(exclusive)) {
+            return true;
+        }
+        if (allMapped || target.rank() == ownRank || target.isMapped()) {
+            target.busyEndpoint().awaitLock();
+            return true;
+        }
+        // A flush then waits for the grant, even with no operation before it.
+        target.busyEndpoint();
+        return false;
+    }
+
+    private void noteUngranted(Target target) {
+        epochs.enter();
+        ungranted = target;
+        ungrantedThread = Thread.currentThread().threadId();
+        epochs.exit();
+    }
+
+    private @Nullable Target ownUngranted() {
+        return ungrantedThread == Thread.currentThread().threadId() ? ungranted : null;
+    }
+
+    private void requireLocked(Target target) {
+        epochs.require(State.LOCKED, "lock");
+        if (target.lock == Lock.NONE) {
+            throw ErrorClass.RMA_SYNC.error("rank %d is not locked", target.rank());
+        }
+    }
+
+    private void requireLocksAllowed() {
+        if (Checks.ENABLED && hints.noLocks()) {
+            throw ErrorClass.RMA_SYNC.error("the window has the hint no_locks=true");
+        }
+    }
+
+    private int[] nearRanks() {
+        if (nearRanks == null) {
+            int[] near = new int[targets.size()];
+            int count = 0;
+            for (int rank = 0; rank < near.length; rank++) {
+                if (rank == ownRank || peers.sharesMemoryWith(rank)) {
+                    near[count++] = rank;
+                }
+            }
+            nearRanks = Arrays.copyOf(near, count);
+        }
+        return nearRanks;
+    }
+}

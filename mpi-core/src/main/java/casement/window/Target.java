@@ -1,0 +1,301 @@
+package casement.window;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.link.Engine;
+import casement.memory.Buffers;
+import casement.memory.Bytes;
+import casement.memory.Words;
+import casement.osc.Completion;
+import casement.osc.Endpoint;
+import casement.target.Mapping;
+import casement.target.Opcode;
+import casement.target.Ranges;
+import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank of a window, as the target of this rank's operations. Each operation is bounds-checked, and then either
+ * applied to the target's mapping at once, or submitted to its endpoint. This class has the operations of one word,
+ * which must allocate nothing; {@link Transfers} has the rest.
+ */
+public final class Target {
+    /** The lock that this rank has on the target. */
+    enum Lock {
+        NONE,
+        SHARED,
+        EXCLUSIVE,
+        /** The user has promised that no lock conflicts, so none was taken. */
+        UNCHECKED
+    }
+
+    private final int rank;
+    private final int worldRank;
+    private final long size;
+    private final long unit;
+    private final long lastDisplacement;
+    private final boolean dynamic;
+    private final boolean nativeOrder;
+    private final boolean multithreaded;
+    private final Endpoint endpoint;
+    private final @Nullable Mapping mapping;
+    private final Engine engine;
+
+    // These three belong to Epochs.
+    boolean open;
+    int placeInEpoch;
+    Lock lock = Lock.NONE;
+
+    /** Whether a put to the mapping has had no fence after it. With threads, no such flag can be trusted. */
+    private boolean unfenced;
+
+    /** Whether the endpoint has ever been given an operation. */
+    private boolean submitted;
+
+    Target(int rank, Peers peers, boolean dynamic, Endpoint endpoint, Windows windows) {
+        this.rank = rank;
+        this.worldRank = peers.ranks().worldRank(rank);
+        this.dynamic = dynamic;
+        // Every displacement of a dynamic window passes the check here, and is checked against its region.
+        this.size = dynamic ? Long.MAX_VALUE : peers.size(rank);
+        this.unit = peers.unit(rank);
+        this.lastDisplacement = size / unit;
+        this.nativeOrder = peers.isNativeOrder(rank);
+        this.multithreaded = windows.isMultithreaded();
+        this.engine = windows.engine();
+        this.endpoint = endpoint;
+        this.mapping = endpoint.mapping();
+    }
+
+    /** Whether an access epoch to the target is open and in use. If not, {@link Epochs#admit} decides. */
+    public boolean isOpen() {
+        return open;
+    }
+
+    /** Whether a passive-target epoch to the target is open and in use. */
+    public boolean isLocked() {
+        return lock != Lock.NONE;
+    }
+
+    /** Puts 1 to 8 bytes. */
+    public void putWord(@Nullable Object origin, int bytes, long displacement) {
+        long word = Words.read(origin, bytes);
+        long position = position(displacement, bytes);
+        Mapping mapped = mapping;
+        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
+        if (mapped == null || offset == Mapping.UNMAPPED) {
+            submit(Opcode.PUT, position, bytes, word, 0, null, null);
+            return;
+        }
+        try {
+            Bytes.putWord(mapped.memory(), offset, bytes, word);
+        } finally {
+            mapped.leave();
+        }
+        unfenced = true;
+    }
+
+    /** Gets 1 to 8 bytes. */
+    public void getWord(@Nullable Object result, int bytes, long displacement, @Nullable Completion completion) {
+        long position = position(displacement, bytes);
+        Mapping mapped = mapping;
+        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
+        if (mapped == null || offset == Mapping.UNMAPPED) {
+            Words.requireWritable(result, bytes);
+            submit(Opcode.GET, position, bytes, 0, 0, result, completion);
+            return;
+        }
+        long word;
+        try {
+            word = Bytes.getWord(mapped.memory(), offset, bytes);
+        } finally {
+            mapped.leave();
+        }
+        Words.write(result, bytes, word);
+    }
+
+    /**
+     * Updates one element of up to 8 bytes atomically.
+     *
+     * @param result where the old value goes, which the caller has checked; or null to drop it
+     */
+    public void updateWord(
+            Opcode opcode,
+            int bytes,
+            long displacement,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            @Nullable Completion completion) {
+        requireOrderFor(opcode);
+        long position = position(displacement, bytes);
+        Mapping mapped = mapping;
+        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
+        if (mapped == null || offset == Mapping.UNMAPPED) {
+            submit(opcode, position, bytes, operand, expected, result, completion);
+            return;
+        }
+        long old = mapped.updateAndLeave(opcode, offset, position, bytes, operand, expected);
+        if (result != null) {
+            Words.write(result, bytes, old);
+        }
+    }
+
+    /** Updates one element atomically, waits for that, and returns the old value. */
+    public long fetchWord(Opcode opcode, int bytes, long displacement, long operand, long expected) {
+        requireOrderFor(opcode);
+        long position = position(displacement, bytes);
+        Mapping mapped = mapping;
+        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
+        if (mapped == null || offset == Mapping.UNMAPPED) {
+            return submitAndWait(opcode, position, bytes, operand, expected);
+        }
+        return mapped.updateAndLeave(opcode, offset, position, bytes, operand, expected);
+    }
+
+    /** Completes this rank's operations, here and at the target, and returns the failure of one, if any. */
+    public @Nullable MpiError flush() {
+        if (unfenced || multithreaded) {
+            unfenced = false;
+            VarHandle.fullFence();
+        } else {
+            // Keeps a loop that polls with gets from reading once. Accumulates are ordered by their stripes.
+            VarHandle.acquireFence();
+        }
+        return flushEndpoint();
+    }
+
+    /** Completes this rank's operations here, and returns the failure of one, if any. */
+    public @Nullable MpiError flushLocal() {
+        VarHandle.acquireFence();
+        return submitted ? endpoint.flushLocal() : null;
+    }
+
+    /** As {@link #flush}, for a caller whose next step has a fence of its own. */
+    @Nullable MpiError flushEndpoint() {
+        return submitted ? endpoint.flush() : null;
+    }
+
+    void startFlush() {
+        if (submitted) {
+            endpoint.startFlush();
+        }
+    }
+
+    /** Completes this rank's operations and gives up its lock. */
+    @Nullable MpiError unlock() {
+        if (lock == Lock.NONE || lock == Lock.UNCHECKED) {
+            return flush();
+        }
+        unfenced = false;
+        return endpoint.unlock(lock == Lock.EXCLUSIVE);
+    }
+
+    void startUnlock() {
+        if (lock == Lock.NONE || lock == Lock.UNCHECKED) {
+            startFlush();
+        } else {
+            endpoint.startUnlock();
+        }
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    /** The endpoint, for a caller that is going to give it work that a flush must wait for. */
+    Endpoint busyEndpoint() {
+        submitted = true;
+        return endpoint;
+    }
+
+    @Nullable Mapping mapping() {
+        return mapping;
+    }
+
+    /** Whether this process can load and store the memory, or at least some of its regions. */
+    public boolean isMapped() {
+        return mapping != null;
+    }
+
+    void notePut() {
+        unfenced = true;
+    }
+
+    /** Wakes the target, after a store to its mapping that it may be waiting for. */
+    void alert() {
+        VarHandle.fullFence();
+        engine.alert(worldRank);
+    }
+
+    void requireOrderFor(Opcode opcode) {
+        if (!nativeOrder && opcode.isArithmetic()) {
+            throw Buffers.notNativeOrder("rank " + rank + "'s window memory");
+        }
+    }
+
+    /** The position of a displacement, after checking that the window has that many bytes there. */
+    long position(long displacement, long bytes) {
+        long position = displacement * unit;
+        if (displacement < 0 || displacement > lastDisplacement || bytes > size - position) {
+            throw outside(displacement, 0, bytes);
+        }
+        return position;
+    }
+
+    /** The position of a displacement, after checking that the window has the bytes from {@code start} to {@code end} of it. */
+    long position(long displacement, long start, long end) {
+        try {
+            long position = Math.multiplyExact(displacement, unit);
+            if ((dynamic || displacement >= 0) && Ranges.fits(Math.addExact(position, start), end - start, size)) {
+                return position;
+            }
+        } catch (ArithmeticException overflow) {
+            // Further out than any window reaches.
+        }
+        throw outside(displacement, start, end - start);
+    }
+
+    private MpiError outside(long displacement, long start, long bytes) {
+        if (dynamic) {
+            return Ranges.notAttached(rank, displacement, bytes);
+        }
+        if (displacement < 0) {
+            return ErrorClass.DISP.error("the displacement %d is negative", displacement);
+        }
+        return ErrorClass.RMA_RANGE.error(
+                "%d bytes at displacement %d (unit %d%s) lie outside rank %d's window of %d bytes",
+                bytes, displacement, unit, start == 0 ? "" : ", datatype's lower bound " + start, rank, size);
+    }
+
+    private void submit(
+            Opcode opcode,
+            long position,
+            int bytes,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            @Nullable Completion completion) {
+        busyEndpoint().submit(opcode, position, bytes, operand, expected, result, completion);
+    }
+
+    private long submitAndWait(Opcode opcode, long position, int bytes, long operand, long expected) {
+        Completion completion = new Completion(false);
+        submit(opcode, position, bytes, operand, expected, null, completion);
+        await(completion);
+        return completion.value();
+    }
+
+    /** Waits for one operation, and throws its failure. */
+    void await(Completion completion) {
+        Waits.await(engine, completion);
+        MpiError failure = completion.failure();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+}

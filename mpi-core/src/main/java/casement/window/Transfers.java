@@ -1,0 +1,180 @@
+package casement.window;
+
+import casement.memory.Bytes;
+import casement.osc.Access;
+import casement.osc.Completion;
+import casement.osc.Delivery;
+import casement.target.Action;
+import casement.target.Mapping;
+import casement.target.Opcode;
+import casement.type.Element;
+import casement.type.Layout;
+import casement.type.Packer;
+import casement.type.RunCursor;
+import casement.type.TypedBuffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Operations of any size and layout on a {@link Target}: applied to its mapping, or else submitted to its endpoint. */
+public final class Transfers {
+    private Transfers() {}
+
+    /**
+     * An operation on one run of bytes, with operands and results at the start of segments that the caller has checked.
+     * On a mapping it allocates nothing.
+     */
+    public static void dense(
+            Target target,
+            Opcode opcode,
+            @Nullable MemorySegment operands,
+            @Nullable MemorySegment results,
+            long displacement,
+            long bytes,
+            @Nullable Completion completion) {
+        target.requireOrderFor(opcode);
+        long position = target.position(displacement, bytes);
+        Mapping mapping = target.mapping();
+        long offset = mapping == null ? Mapping.UNMAPPED : mapping.enter(position, bytes);
+        if (mapping == null || offset == Mapping.UNMAPPED) {
+            submitDense(target, opcode, operands, results, position, bytes, completion);
+            return;
+        }
+        try {
+            if (opcode.isAtomic()) {
+                mapping.updater().update(opcode, mapping.memory(), offset, position, bytes, 0, 1, operands, 0, results, 0);
+            } else if (operands != null) {
+                Bytes.copy(operands, 0, mapping.memory(), offset, bytes);
+                target.notePut();
+            } else if (results != null) {
+                Bytes.copy(mapping.memory(), offset, results, 0, bytes);
+            }
+        } finally {
+            mapping.leave();
+        }
+    }
+
+    /** An operation on {@code count} items of a layout, with buffers that the caller has checked and matched to them. */
+    public static void typed(
+            Target target,
+            Opcode opcode,
+            @Nullable TypedBuffer origin,
+            @Nullable TypedBuffer result,
+            long displacement,
+            long count,
+            Layout layout,
+            @Nullable Completion completion) {
+        target.requireOrderFor(opcode);
+        long position = target.position(displacement, layout.spanStart(count), layout.spanEnd(count));
+        if (!applyToMapping(target, opcode, origin, result, position, count, layout)) {
+            target.busyEndpoint().submit(new Access(opcode, position, count, layout, origin, result), completion);
+        }
+    }
+
+    /** A put, and then an update of a word that is seen only after the data. The origin is free on return. */
+    public static void putSignal(
+            Target target,
+            TypedBuffer origin,
+            long displacement,
+            long count,
+            Layout layout,
+            Opcode signal,
+            long signalDisplacement,
+            long value) {
+        target.requireOrderFor(signal);
+        long signalPosition = target.position(signalDisplacement, Long.BYTES);
+        boolean hasData = origin.bytes() > 0;
+        long position = hasData ? target.position(displacement, layout.spanStart(count), layout.spanEnd(count)) : 0;
+        Mapping mapping = target.mapping();
+        // Looking the word up first keeps the data from being written when the signal would be refused.
+        boolean signalIsMapped = mapping != null && mapping.enter(signalPosition, Long.BYTES) != Mapping.UNMAPPED;
+        if (mapping != null && signalIsMapped) {
+            mapping.leave();
+            if (!hasData || applyToMapping(target, Opcode.PUT, origin, null, position, count, layout)) {
+                target.updateWord(signal, Long.BYTES, signalDisplacement, value, 0, null, null);
+                target.alert();
+                return;
+            }
+        }
+        Access access = new Access(Opcode.PUT, position, hasData ? count : 0, layout, origin, null);
+        access.setSignal(new Access.Signal(signal, signalPosition, value));
+        Completion completion = new Completion(false);
+        target.busyEndpoint().submit(access, completion);
+        target.await(completion);
+        if (signalIsMapped) {
+            // This rank's next accumulate on the word would go through the mapping, and overtake the signal.
+            Epochs.report(target.flush());
+        }
+    }
+
+    private static void submitDense(
+            Target target,
+            Opcode opcode,
+            @Nullable MemorySegment operands,
+            @Nullable MemorySegment results,
+            long position,
+            long bytes,
+            @Nullable Completion completion) {
+        Layout raw = Layout.of(Element.BYTE);
+        TypedBuffer origin = operands == null ? null : new TypedBuffer(operands, bytes, raw);
+        TypedBuffer result = results == null ? null : new TypedBuffer(results, bytes, raw);
+        target.busyEndpoint().submit(new Access(opcode, position, bytes, raw, origin, result), completion);
+    }
+
+    /** Returns false, having done nothing, if the target's memory is not mapped. */
+    private static boolean applyToMapping(
+            Target target,
+            Opcode opcode,
+            @Nullable TypedBuffer origin,
+            @Nullable TypedBuffer result,
+            long position,
+            long count,
+            Layout layout) {
+        Mapping mapping = target.mapping();
+        long start = layout.spanStart(count);
+        long offset = mapping == null ? Mapping.UNMAPPED : mapping.enter(position + start, layout.spanEnd(count) - start);
+        if (mapping == null || offset == Mapping.UNMAPPED) {
+            return false;
+        }
+        try {
+            MemorySegment memory = mapping.memory();
+            if (opcode.action() == Action.PUT && origin != null) {
+                Packer.copy(origin.memory(), 0, origin.count(), origin.layout(), memory, offset - start, count, layout);
+                target.notePut();
+            } else if (opcode.action() == Action.GET && result != null) {
+                Packer.copy(memory, offset - start, count, layout, result.memory(), 0, result.count(), result.layout());
+                result.writeBack();
+            } else {
+                update(mapping, offset - start, new Access(opcode, position, count, layout, origin, result));
+            }
+            return true;
+        } finally {
+            mapping.leave();
+        }
+    }
+
+    private static void update(Mapping mapping, long offset, Access access) {
+        TypedBuffer operands = access.operands();
+        TypedBuffer results = access.results();
+        RunCursor runs = access.runs();
+        for (long done = 0; runs.next(access.stretchAt(done)); done += runs.blockLength() * runs.blocks()) {
+            Opcode opcode = access.opcodeAt(done);
+            mapping.updater()
+                    .update(
+                            opcode,
+                            mapping.memory(),
+                            offset + runs.offset(),
+                            access.position() + runs.offset(),
+                            runs.blockLength(),
+                            runs.stride(),
+                            runs.blocks(),
+                            operands == null || !opcode.hasOperand() ? null : operands.memory(),
+                            done,
+                            results == null ? null : results.memory(),
+                            done);
+        }
+        Delivery delivery = access.delivery();
+        if (delivery != null) {
+            delivery.deliver();
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package mpi;
+
+import casement.error.ErrorClass;
+import casement.op.Operator;
+import casement.osc.Completion;
+import casement.settings.Checks;
+import casement.target.Action;
+import casement.target.Opcode;
+import casement.type.Element;
+import casement.type.Layout;
+import casement.type.TypedBuffer;
+import casement.window.Target;
+import casement.window.Transfers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The full checks of an operation with any datatypes, in Open MPI's order: window, counts, rank, operator,
+ * displacement, datatypes, epoch, and then, unless there is nothing to move, buffers and range.
+ */
+record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatype targetType) {
+    void put(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
+        checkCountsAndRank(count, 0);
+        RmaCalls.requireDisplacement(win, disp);
+        Layout from = Datatype.layoutOf(type);
+        Layout to = Datatype.layoutOf(targetType);
+        boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
+        Target target = RmaCalls.admit(win, rank, disp);
+        if (target != null && moves) {
+            TypedBuffer data = TypedBuffer.readable(origin, count, from, "origin");
+            Transfers.typed(target, Opcode.PUT, data, null, disp, targetCount, to, completion);
+        }
+        used(target);
+    }
+
+    void putSignal(@Nullable Object origin, long count, Datatype type, long signalDisp, long value, Op op) {
+        checkCountsAndRank(count, 0);
+        Opcode signal = Opcode.onNumbers(Action.SIGNAL, Element.LONG, Op.operatorOf(op));
+        if (!signal.isLegal()) {
+            throw ErrorClass.OP.error("a signal is set with MPI.REPLACE or added to with MPI.SUM, not %s", op);
+        }
+        RmaCalls.requireDisplacement(win, Math.min(disp, signalDisp));
+        Layout from = Datatype.layoutOf(type);
+        Layout to = Datatype.layoutOf(targetType);
+        boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
+        Target target = RmaCalls.admit(win, rank, disp);
+        if (target != null) {
+            TypedBuffer data = TypedBuffer.readable(origin, moves ? count : 0, from, "origin");
+            Transfers.putSignal(target, data, disp, targetCount, to, signal, signalDisp, value);
+        }
+        used(target);
+    }
+
+    void get(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
+        checkCountsAndRank(count, 0);
+        RmaCalls.requireDisplacement(win, disp);
+        Layout to = Datatype.layoutOf(type);
+        Layout from = Datatype.layoutOf(targetType);
+        boolean moves = fits(targetCount, targetType, "target", count, type, "origin");
+        Target target = RmaCalls.admit(win, rank, disp);
+        if (target != null && moves) {
+            TypedBuffer space = TypedBuffer.writable(origin, count, to, "origin");
+            Transfers.typed(target, Opcode.GET, null, space, disp, targetCount, from, completion);
+        }
+        used(target);
+    }
+
+    void accumulate(@Nullable Object origin, long count, Datatype type, Op op, @Nullable Completion completion) {
+        checkCountsAndRank(count, 0);
+        Operator operator = Op.operatorOf(op);
+        if (operator == Operator.NO_OP) {
+            throw ErrorClass.OP.error("NO_OP only reads, so it needs getAccumulate or fetchAndOp");
+        }
+        RmaCalls.requireDisplacement(win, disp);
+        Opcode opcode = opcode(Action.ACCUMULATE, operator, count, type, "origin");
+        boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
+        Target target = RmaCalls.admit(win, rank, disp);
+        if (target != null && opcode != null && moves) {
+            TypedBuffer operands = operands(opcode, origin, count, type);
+            Transfers.typed(target, opcode, operands, null, disp, targetCount, targetType.layout(), completion);
+        }
+        used(target);
+    }
+
+    void getAccumulate(
+            @Nullable Object origin,
+            long count,
+            @Nullable Datatype type,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            Op op,
+            @Nullable Completion completion) {
+        boolean onlyReads = op != null && op.operator == Operator.NO_OP;
+        checkCountsAndRank(onlyReads ? 0 : count, resultCount);
+        Operator operator = Op.operatorOf(op);
+        RmaCalls.requireDisplacement(win, disp);
+        Opcode opcode = opcode(Action.FETCH, operator, resultCount, resultType, "result");
+        boolean combines = !onlyReads
+                && opcode(Action.FETCH, operator, count, type, "origin") != null
+                && type != null
+                && fits(count, type, "origin", targetCount, targetType, "target");
+        boolean moves = fits(targetCount, targetType, "target", resultCount, resultType, "result");
+        Target target = RmaCalls.admit(win, rank, disp);
+        if (target != null && opcode != null && moves) {
+            TypedBuffer operands = combines && type != null ? operands(opcode, origin, count, type) : null;
+            RmaCalls.requireOrder(opcode, result, "result");
+            TypedBuffer results = TypedBuffer.writable(result, resultCount, resultType.layout(), "result");
+            Opcode applied = combines ? opcode : Opcode.of(Action.FETCH, opcode.element(), Operator.NO_OP);
+            Transfers.typed(target, applied, operands, results, disp, targetCount, targetType.layout(), completion);
+        }
+        used(target);
+    }
+
+    /** The checks, up to the datatype, of a call that takes one element of a predefined type. */
+    void requireSingle(Op op) {
+        checkCountsAndRank(0, 0);
+        Op.operatorOf(op);
+        RmaCalls.requireDisplacement(win, disp);
+        if (!Datatype.layoutOf(targetType).isPredefined()) {
+            throw ErrorClass.TYPE.error("the call takes one element of a predefined type, not %s", targetType.layout());
+        }
+    }
+
+    private void checkCountsAndRank(long originCount, long resultCount) {
+        win.window();
+        long least = Math.min(targetCount, Math.min(originCount, resultCount));
+        if (least < 0) {
+            String role = least == originCount ? "origin" : least == targetCount ? "target" : "result";
+            throw ErrorClass.COUNT.error("the %s count %d is negative", role, least);
+        }
+        win.isMember(rank);
+    }
+
+    /** The opcode for this rank's data combined with the target's, or null if either side has none. */
+    private @Nullable Opcode opcode(Action action, Operator operator, long count, @Nullable Datatype type, String role) {
+        Layout own = Datatype.layoutOf(type);
+        Layout theirs = Datatype.layoutOf(targetType);
+        Element element = theirs.element();
+        boolean empty = own.bytes(count) == 0 || theirs.bytes(targetCount) == 0;
+        if (element == null || own.element() != element) {
+            if (empty) {
+                return null;
+            }
+            throw ErrorClass.ARG.error(
+                    "an accumulate needs datatypes that are built on one predefined type, but the %s's is %s and the"
+                            + " target's is %s",
+                    role, own, theirs);
+        }
+        if (!operator.accepts(element)) {
+            throw ErrorClass.OP.error("%s is not defined on %s", operator, element);
+        }
+        return empty ? null : Opcode.of(action, element, operator);
+    }
+
+    /** Checks that what one side sends suits the other, as for a message. Returns false if either side is empty. */
+    private static boolean fits(
+            long sentCount, Datatype sentType, String sender, long roomCount, Datatype roomType, String receiver) {
+        Layout sent = sentType.layout();
+        Layout room = roomType.layout();
+        if (sent.bytes(sentCount) == 0 || room.bytes(roomCount) == 0) {
+            return false;
+        }
+        if (Checks.ENABLED && !sent.matches(sentCount, room) && !openMpiAccepts(sentType, roomType)) {
+            throw ErrorClass.TYPE.error("the %s's %s does not have the elements of the %s's %s", sender, sent, receiver, room);
+        }
+        if (sent.bytes(sentCount) > room.bytes(roomCount)) {
+            throw ErrorClass.TRUNCATE.error(
+                    "the %s's %d items of %s do not fit in the %s's %d items of %s",
+                    sender, sentCount, sent, receiver, roomCount, room);
+        }
+        return true;
+    }
+
+    /** Its bindings compare only base elements, so programs move structs as bytes, and complex numbers as their parts. */
+    private static boolean openMpiAccepts(Datatype one, Datatype other) {
+        boolean twoStructs = one.element == null && other.element == null;
+        return one.base == other.base && !twoStructs;
+    }
+
+    private static TypedBuffer operands(Opcode opcode, @Nullable Object origin, long count, Datatype type) {
+        RmaCalls.requireOrder(opcode, origin, "origin");
+        return TypedBuffer.readable(origin, count, type.layout(), "origin");
+    }
+
+    private void used(@Nullable Target target) {
+        if (target != null) {
+            RmaCalls.used(win, target);
+        }
+    }
+}

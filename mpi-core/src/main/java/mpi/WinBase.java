@@ -1,0 +1,206 @@
+package mpi;
+
+import casement.error.ErrorClass;
+import casement.job.Job;
+import casement.settings.Checks;
+import casement.window.Flavor;
+import casement.window.Target;
+import casement.window.Window;
+import org.jspecify.annotations.Nullable;
+
+/** The handle behind {@link Win}: the checks that all its calls share, and the calls that describe a window. */
+abstract class WinBase {
+    final ErrorScope errors = new ErrorScope(Errhandler.FATAL);
+
+    private final Window window;
+    private final @Nullable Target[] targets;
+    private final long declaredSize;
+    private final Attributes attributes = new Attributes(Attributes.Owner.WIN);
+
+    /** @param declaredSize the size that the user gave, which Open MPI's constructor lets exceed the memory */
+    WinBase(Window window, long declaredSize) {
+        this.window = window;
+        this.targets = window.targets().table();
+        this.declaredSize = declaredSize;
+    }
+
+    /** Steps 1 and 2 of every call's dispatch: MPI is running, and the window has not been freed. */
+    final Window window() {
+        if (window.isFreed()) {
+            Job.current();
+            throw ErrorClass.WIN.error("%s has been freed", window.name().get());
+        }
+        return window;
+    }
+
+    /** The target for a rank if it has been used before and the window is live, which spares a call all its checks. */
+    final @Nullable Target known(int rank) {
+        return rank >= 0 && rank < targets.length ? targets[rank] : null;
+    }
+
+    /** Whether a rank is a member rather than {@code PROC_NULL}. Anything else is {@code ERR_RANK}, whatever the settings. */
+    final boolean isMember(int rank) {
+        if (rank != Constants.PROC_NULL && (rank < 0 || rank >= targets.length)) {
+            throw ErrorClass.RANK.error("rank %d is not in %s, which has %d ranks", rank, window.name().get(), targets.length);
+        }
+        return rank != Constants.PROC_NULL;
+    }
+
+    /** The window is gone: errors now go to {@code COMM_WORLD}'s handler. */
+    final void retire() {
+        errors.retire();
+        attributes.clear();
+    }
+
+    final boolean isFreed() {
+        return window.isFreed();
+    }
+
+    static void requireAssertion(int assertion, int allowed) {
+        if (Checks.ENABLED && (assertion & ~allowed) != 0) {
+            throw ErrorClass.ASSERT.error("the assertion is %d, but this call allows only the bits of %d", assertion, allowed);
+        }
+    }
+
+    /** Tells whether the window has been freed. Works at any time. */
+    public boolean isNull() {
+        return isFreed();
+    }
+
+    /** Returns the window's ranks as a new group, which is that of the communicator it was made on. Local. */
+    public Group getGroup() {
+        try {
+            return new Group(window().ranks());
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.getGroup", e);
+        }
+    }
+
+    /** Returns the window's name on this rank, which is empty at first. Local. */
+    public String getName() {
+        try {
+            return window().name().given();
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.getName", e);
+        }
+    }
+
+    /** Sets the name by which errors, hang reports and traces refer to the window. Local. Null is {@code ERR_ARG}. */
+    public void setName(String name) {
+        try {
+            window().name().set(Names.checked(name));
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.setName", e);
+        }
+    }
+
+    /** Returns a new object with every hint that the window knows, defaults included. Local. */
+    public Info getInfo() {
+        try {
+            return Info.of(window().hints().snapshot());
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.getInfo", e);
+        }
+    }
+
+    /**
+     * Changes the hints that {@code info} names, and ignores unknown ones. Collective, but does not wait for the other
+     * ranks. A null or freed info is {@code ERR_INFO}.
+     */
+    public void setInfo(Info info) {
+        try {
+            Window live = window();
+            if (info == null || info.equals(Info.NULL)) {
+                throw ErrorClass.INFO.error("the info is null");
+            }
+            live.hints().update(Info.entriesOf(info));
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.setInfo", e);
+        }
+    }
+
+    /** Returns this rank's error handler for the window. Every window starts with {@link MPI#ERRORS_ARE_FATAL}. */
+    public Errhandler getErrhandler() {
+        try {
+            window();
+            return errors.handler();
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.getErrhandler", e);
+        }
+    }
+
+    /** Sets this rank's error handler for the window. Local. Null is {@code ERR_ARG}. */
+    public void setErrhandler(Errhandler errhandler) {
+        try {
+            window();
+            errors.setHandler(errhandler);
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.setErrhandler", e);
+        }
+    }
+
+    /** Runs the window's error handler with this code, and returns normally unless the handler ends the job. */
+    public void callErrhandler(int errorCode) {
+        try {
+            window();
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.callErrhandler", e);
+        }
+        errors.callHandler("Win.callErrhandler", errorCode);
+    }
+
+    /**
+     * Returns an attribute: one of {@link MPI}'s {@code WIN_} keys, or the very object that was set under a user's key,
+     * or null. Local. An invalid key is {@code ERR_KEYVAL}.
+     */
+    public @Nullable Object getAttr(int keyval) {
+        try {
+            Window live = window();
+            return switch (keyval) {
+                case Constants.WIN_BASE -> (Object) live.ownMemory().address();
+                case Constants.WIN_SIZE -> declaredSize == (int) declaredSize ? (Object) (int) declaredSize : declaredSize;
+                case Constants.WIN_DISP_UNIT -> (Object) live.unit(live.rank());
+                case Constants.WIN_CREATE_FLAVOR -> (Object) flavorConstant(live.flavor());
+                case Constants.WIN_MODEL -> (Object) Constants.WIN_UNIFIED;
+                default -> attributes.get(keyval);
+            };
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.getAttr", e);
+        }
+    }
+
+    /** Keeps an object under a key from {@link Win#createKeyval}. Local. Any other key is {@code ERR_KEYVAL}. */
+    public void setAttr(int keyval, @Nullable Object value) {
+        try {
+            window();
+            attributes.set(keyval, value);
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.setAttr", e);
+        }
+    }
+
+    /** Drops the attribute with a key from {@link Win#createKeyval}. Local. Any other key is {@code ERR_KEYVAL}. */
+    public void deleteAttr(int keyval) {
+        try {
+            window();
+            attributes.delete(keyval);
+        } catch (RuntimeException e) {
+            throw errors.raise("Win.deleteAttr", e);
+        }
+    }
+
+    /** Returns the name by which reports refer to the window, such as {@code window "halo"}. */
+    @Override
+    public String toString() {
+        return window.name().get();
+    }
+
+    private static int flavorConstant(Flavor flavor) {
+        return switch (flavor) {
+            case CREATE -> Constants.WIN_FLAVOR_CREATE;
+            case ALLOCATE -> Constants.WIN_FLAVOR_ALLOCATE;
+            case DYNAMIC -> Constants.WIN_FLAVOR_DYNAMIC;
+            case SHARED -> Constants.WIN_FLAVOR_SHARED;
+        };
+    }
+}
