@@ -35,13 +35,15 @@ final class RmaCalls {
         long bytes = denseBytes(originCount, originType, targetCount, targetType);
         Target target = bytes > 0 ? admit(win, rank, disp) : null;
         if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType).put(origin, originCount, originType, completion);
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .put(origin, originCount, originType, completion);
             return;
         }
         if (bytes <= Long.BYTES) {
             target.putWord(origin, (int) bytes, disp);
         } else {
-            Transfers.dense(target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
+            Transfers.dense(
+                    target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
         }
         used(win, target);
     }
@@ -59,13 +61,15 @@ final class RmaCalls {
         long bytes = denseBytes(originCount, originType, targetCount, targetType);
         Target target = bytes > 0 && !(origin instanceof boolean[]) ? admit(win, rank, disp) : null;
         if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType).get(origin, originCount, originType, completion);
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .get(origin, originCount, originType, completion);
             return;
         }
         if (bytes <= Long.BYTES && !mayNeedPin(target, origin)) {
             target.getWord(origin, (int) bytes, disp, completion);
         } else {
-            Transfers.dense(target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
+            Transfers.dense(
+                    target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
         }
         used(win, target);
     }
@@ -85,7 +89,8 @@ final class RmaCalls {
         Opcode opcode = bytes > 0 ? legalOpcode(Action.ACCUMULATE, targetType, op) : null;
         Target target = opcode != null ? admit(win, rank, disp) : null;
         if (opcode == null || target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType).accumulate(origin, originCount, originType, op, completion);
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .accumulate(origin, originCount, originType, op, completion);
             return;
         }
         requireOrder(opcode, origin, "origin");
@@ -113,7 +118,8 @@ final class RmaCalls {
             @Nullable Completion completion) {
         long bytes = denseBytes(resultCount, resultType, targetCount, targetType);
         Opcode opcode = bytes > 0 && !(result instanceof boolean[]) ? legalOpcode(Action.FETCH, targetType, op) : null;
-        boolean dense = opcode != null && (!opcode.hasOperand() || (originType == targetType && originCount == targetCount));
+        boolean dense =
+                opcode != null && (!opcode.hasOperand() || (originType == targetType && originCount == targetCount));
         Target target = dense ? admit(win, rank, disp) : null;
         if (opcode == null || target == null) {
             new TypedRmaCalls(win, rank, disp, targetCount, targetType)
@@ -128,7 +134,8 @@ final class RmaCalls {
             target.updateWord(opcode, (int) bytes, disp, operand, 0, result, completion);
         } else {
             MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
-            Transfers.dense(target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
+            Transfers.dense(
+                    target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
         }
         used(win, target);
     }
@@ -213,7 +220,8 @@ final class RmaCalls {
     }
 
     /** The bytes to move if both sides are the same run of them, and else 0 or less. */
-    private static long denseBytes(long count, @Nullable Datatype type, long targetCount, @Nullable Datatype targetType) {
+    private static long denseBytes(
+            long count, @Nullable Datatype type, long targetCount, @Nullable Datatype targetType) {
         if (type != targetType || count != targetCount || type == null) {
             return 0;
         }

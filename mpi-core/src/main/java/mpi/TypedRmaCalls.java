@@ -132,7 +132,8 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
     }
 
     /** The opcode for this rank's data combined with the target's, or null if either side has none. */
-    private @Nullable Opcode opcode(Action action, Operator operator, long count, @Nullable Datatype type, String role) {
+    private @Nullable Opcode opcode(
+            Action action, Operator operator, long count, @Nullable Datatype type, String role) {
         Layout own = Datatype.layoutOf(type);
         Layout theirs = Datatype.layoutOf(targetType);
         Element element = theirs.element();
@@ -161,7 +162,8 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
             return false;
         }
         if (Checks.ENABLED && !sent.matches(sentCount, room) && !openMpiAccepts(sentType, roomType)) {
-            throw ErrorClass.TYPE.error("the %s's %s does not have the elements of the %s's %s", sender, sent, receiver, room);
+            throw ErrorClass.TYPE.error(
+                    "the %s's %s does not have the elements of the %s's %s", sender, sent, receiver, room);
         }
         if (sent.bytes(sentCount) > room.bytes(roomCount)) {
             throw ErrorClass.TRUNCATE.error(

@@ -77,7 +77,9 @@ public final class Win extends WinValues implements Freeable {
     public Win(int size, int dispUnit, Info info, Comm comm, @Nullable Buffer base, int flavor) {
         long bytes = WinFactory.inBytes(size, base);
         Flavor allocated = WinFactory.allocatedFlavor(flavor, comm);
-        super(WinFactory.allocate(CONSTRUCTOR, allocated, bytes, WinFactory.inBytes(dispUnit, base), info, comm), bytes);
+        super(
+                WinFactory.allocate(CONSTRUCTOR, allocated, bytes, WinFactory.inBytes(dispUnit, base), info, comm),
+                bytes);
     }
 
     /** Makes a dynamic window, as {@link #createDynamic} does. */

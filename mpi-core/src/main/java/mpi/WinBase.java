@@ -41,7 +41,9 @@ abstract class WinBase {
     /** Whether a rank is a member rather than {@code PROC_NULL}. Anything else is {@code ERR_RANK}, whatever the settings. */
     final boolean isMember(int rank) {
         if (rank != Constants.PROC_NULL && (rank < 0 || rank >= targets.length)) {
-            throw ErrorClass.RANK.error("rank %d is not in %s, which has %d ranks", rank, window.name().get(), targets.length);
+            throw ErrorClass.RANK.error(
+                    "rank %d is not in %s, which has %d ranks",
+                    rank, window.name().get(), targets.length);
         }
         return rank != Constants.PROC_NULL;
     }
@@ -58,7 +60,8 @@ abstract class WinBase {
 
     static void requireAssertion(int assertion, int allowed) {
         if (Checks.ENABLED && (assertion & ~allowed) != 0) {
-            throw ErrorClass.ASSERT.error("the assertion is %d, but this call allows only the bits of %d", assertion, allowed);
+            throw ErrorClass.ASSERT.error(
+                    "the assertion is %d, but this call allows only the bits of %d", assertion, allowed);
         }
     }
 
@@ -158,7 +161,8 @@ abstract class WinBase {
             Window live = window();
             return switch (keyval) {
                 case Constants.WIN_BASE -> (Object) live.ownMemory().address();
-                case Constants.WIN_SIZE -> declaredSize == (int) declaredSize ? (Object) (int) declaredSize : declaredSize;
+                case Constants.WIN_SIZE ->
+                    declaredSize == (int) declaredSize ? (Object) (int) declaredSize : declaredSize;
                 case Constants.WIN_DISP_UNIT -> (Object) live.unit(live.rank());
                 case Constants.WIN_CREATE_FLAVOR -> (Object) flavorConstant(live.flavor());
                 case Constants.WIN_MODEL -> (Object) Constants.WIN_UNIFIED;

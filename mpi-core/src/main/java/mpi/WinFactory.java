@@ -18,7 +18,9 @@ final class WinFactory {
     static Window allocate(String call, Flavor flavor, long bytes, long unit, Info info, Comm comm) {
         try {
             WindowBuilder builder = builder(call, flavor, bytes, unit, info, comm);
-            return flavor == Flavor.SHARED ? builder.allocateShared(bytes, (int) unit) : builder.allocate(bytes, (int) unit);
+            return flavor == Flavor.SHARED
+                    ? builder.allocateShared(bytes, (int) unit)
+                    : builder.allocate(bytes, (int) unit);
         } catch (RuntimeException e) {
             throw raise(call, comm, e);
         }
@@ -29,7 +31,8 @@ final class WinFactory {
         try {
             WindowBuilder builder = builder(call, Flavor.CREATE, bytes, unit, info, comm);
             MemorySegment memory = base == null && bytes == 0 ? MemorySegment.NULL : exposable(base);
-            return builder.over(memory.asSlice(0, Math.min(bytes, memory.byteSize())), Buffers.isNativeOrder(base), (int) unit);
+            return builder.over(
+                    memory.asSlice(0, Math.min(bytes, memory.byteSize())), Buffers.isNativeOrder(base), (int) unit);
         } catch (RuntimeException e) {
             throw raise(call, comm, e);
         }
@@ -46,7 +49,10 @@ final class WinFactory {
     /** Translates the flavour of Open MPI's allocating constructor. */
     static Flavor allocatedFlavor(int flavor, Comm comm) {
         if (flavor != Win.FLAVOR_PRIVATE && flavor != Win.FLAVOR_SHARED) {
-            throw raise("new Win", comm, ErrorClass.ARG.error("flavor %d is neither FLAVOR_PRIVATE nor FLAVOR_SHARED", flavor));
+            throw raise(
+                    "new Win",
+                    comm,
+                    ErrorClass.ARG.error("flavor %d is neither FLAVOR_PRIVATE nor FLAVOR_SHARED", flavor));
         }
         return flavor == Win.FLAVOR_SHARED ? Flavor.SHARED : Flavor.ALLOCATE;
     }
@@ -79,7 +85,8 @@ final class WinFactory {
             throw ErrorClass.SIZE.error("the size of %d bytes is negative", bytes);
         }
         if (unit <= 0 || unit > Integer.MAX_VALUE) {
-            throw ErrorClass.DISP.error("the displacement unit of %d bytes is not from 1 to %d", unit, Integer.MAX_VALUE);
+            throw ErrorClass.DISP.error(
+                    "the displacement unit of %d bytes is not from 1 to %d", unit, Integer.MAX_VALUE);
         }
         return job.windows().builder(call, comm.communicator(), flavor, new Hints(flavor, Info.entriesOf(info)));
     }

@@ -21,7 +21,14 @@ abstract class WinTransfers extends WinEpochs {
      *     for that argument; {@code ERR_TRUNCATE} if the receiving side is smaller; {@code ERR_RMA_SYNC} outside an epoch
      *     to the rank; {@code ERR_RMA_RANGE}, here or from the call that completes the operation, outside the window
      */
-    public void put(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType) {
+    public void put(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType) {
         try {
             RmaCalls.put(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, null);
         } catch (RuntimeException e) {
@@ -30,10 +37,18 @@ abstract class WinTransfers extends WinEpochs {
     }
 
     /** Does what {@link #put} does. The origin buffer may be reused once the request is complete; the data may land later. */
-    public Request rPut(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType) {
+    public Request rPut(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType) {
         try {
             Completion completion = new Completion(true);
-            RmaCalls.put(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
+            RmaCalls.put(
+                    this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
             return new Request(completion, errors);
         } catch (RuntimeException e) {
             throw errors.raise("Win.rPut", e);
@@ -44,7 +59,14 @@ abstract class WinTransfers extends WinEpochs {
      * Copies data out of a rank's window. It is in the origin buffer once the epoch is flushed, even locally, or closed.
      * Arguments and errors are those of {@link #put}.
      */
-    public void get(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType) {
+    public void get(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType) {
         try {
             RmaCalls.get(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, null);
         } catch (RuntimeException e) {
@@ -53,10 +75,18 @@ abstract class WinTransfers extends WinEpochs {
     }
 
     /** Does what {@link #get} does. The data is in the origin buffer once the request is complete. */
-    public Request rGet(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType) {
+    public Request rGet(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType) {
         try {
             Completion completion = new Completion(true);
-            RmaCalls.get(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
+            RmaCalls.get(
+                    this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
             return new Request(completion, errors);
         } catch (RuntimeException e) {
             throw errors.raise("Win.rGet", e);
@@ -71,19 +101,46 @@ abstract class WinTransfers extends WinEpochs {
      * @throws MPIException also {@code ERR_OP} if the operator does not suit the type, and {@code ERR_ARG} unless both
      *     datatypes are built on one predefined type
      */
-    public void accumulate(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op) {
+    public void accumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op) {
         try {
-            RmaCalls.accumulate(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op, null);
+            RmaCalls.accumulate(
+                    this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op, null);
         } catch (RuntimeException e) {
             throw errors.raise("Win.accumulate", e);
         }
     }
 
     /** Does what {@link #accumulate} does. The origin buffer may be reused once the request is complete. */
-    public Request rAccumulate(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op) {
+    public Request rAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op) {
         try {
             Completion completion = new Completion(true);
-            RmaCalls.accumulate(this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, op, completion);
+            RmaCalls.accumulate(
+                    this,
+                    origin,
+                    originCount,
+                    originType,
+                    targetRank,
+                    targetDisp,
+                    targetCount,
+                    targetType,
+                    op,
+                    completion);
             return new Request(completion, errors);
         } catch (RuntimeException e) {
             throw errors.raise("Win.rAccumulate", e);
@@ -94,19 +151,67 @@ abstract class WinTransfers extends WinEpochs {
      * Does what {@link #accumulate} does, and fetches the old elements, which are in the result buffer once the epoch
      * is flushed, even locally, or closed. With {@code NO_OP} it is an atomic read, and ignores the origin arguments.
      */
-    public void getAccumulate(@Nullable Object origin, long originCount, @Nullable Datatype originType, @Nullable Object result, long resultCount, Datatype resultType, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op) {
+    public void getAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            @Nullable Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op) {
         try {
-            RmaCalls.getAccumulate(this, origin, originCount, originType, result, resultCount, resultType, targetRank, targetDisp, targetCount, targetType, op, null);
+            RmaCalls.getAccumulate(
+                    this,
+                    origin,
+                    originCount,
+                    originType,
+                    result,
+                    resultCount,
+                    resultType,
+                    targetRank,
+                    targetDisp,
+                    targetCount,
+                    targetType,
+                    op,
+                    null);
         } catch (RuntimeException e) {
             throw errors.raise("Win.getAccumulate", e);
         }
     }
 
     /** Does what {@link #getAccumulate} does. The old elements are in the result buffer once the request is complete. */
-    public Request rGetAccumulate(@Nullable Object origin, long originCount, @Nullable Datatype originType, @Nullable Object result, long resultCount, Datatype resultType, int targetRank, long targetDisp, long targetCount, Datatype targetType, Op op) {
+    public Request rGetAccumulate(
+            @Nullable Object origin,
+            long originCount,
+            @Nullable Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            Op op) {
         try {
             Completion completion = new Completion(true);
-            RmaCalls.getAccumulate(this, origin, originCount, originType, result, resultCount, resultType, targetRank, targetDisp, targetCount, targetType, op, completion);
+            RmaCalls.getAccumulate(
+                    this,
+                    origin,
+                    originCount,
+                    originType,
+                    result,
+                    resultCount,
+                    resultType,
+                    targetRank,
+                    targetDisp,
+                    targetCount,
+                    targetType,
+                    op,
+                    completion);
             return new Request(completion, errors);
         } catch (RuntimeException e) {
             throw errors.raise("Win.rGetAccumulate", e);
@@ -114,7 +219,8 @@ abstract class WinTransfers extends WinEpochs {
     }
 
     /** Does what {@link #getAccumulate} does, for one element of a predefined type. Any other is {@code ERR_TYPE}. */
-    public void fetchAndOp(@Nullable Object origin, Object result, Datatype type, int targetRank, long targetDisp, Op op) {
+    public void fetchAndOp(
+            @Nullable Object origin, Object result, Datatype type, int targetRank, long targetDisp, Op op) {
         try {
             RmaCalls.fetchAndOp(this, origin, result, type, targetRank, targetDisp, op);
         } catch (RuntimeException e) {
@@ -126,7 +232,8 @@ abstract class WinTransfers extends WinEpochs {
      * Replaces one element with the origin's if it equals the compare buffer's, atomically, and fetches the old one as
      * {@link #getAccumulate} does. A type other than the predefined integer ones is {@code ERR_TYPE}.
      */
-    public void compareAndSwap(Object origin, Object compare, Object result, Datatype type, int targetRank, long targetDisp) {
+    public void compareAndSwap(
+            Object origin, Object compare, Object result, Datatype type, int targetRank, long targetDisp) {
         try {
             RmaCalls.compareAndSwap(this, origin, compare, result, type, targetRank, targetDisp);
         } catch (RuntimeException e) {
@@ -142,9 +249,20 @@ abstract class WinTransfers extends WinEpochs {
      * @param signalDisp where the word is, counted as {@code targetDisp} is
      * @param op {@code REPLACE} to set the word to {@code value}, or {@code SUM} to add; any other is {@code ERR_OP}
      */
-    public void putSignal(@Nullable Object origin, long originCount, Datatype originType, int targetRank, long targetDisp, long targetCount, Datatype targetType, long signalDisp, long value, Op op) {
+    public void putSignal(
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int targetRank,
+            long targetDisp,
+            long targetCount,
+            Datatype targetType,
+            long signalDisp,
+            long value,
+            Op op) {
         try {
-            new TypedRmaCalls(this, targetRank, targetDisp, targetCount, targetType).putSignal(origin, originCount, originType, signalDisp, value, op);
+            new TypedRmaCalls(this, targetRank, targetDisp, targetCount, targetType)
+                    .putSignal(origin, originCount, originType, signalDisp, value, op);
         } catch (RuntimeException e) {
             throw errors.raise("Win.putSignal", e);
         }

@@ -40,7 +40,7 @@ abstract class WinValues extends WinTransfers {
         super(window, declaredSize);
     }
 
-    /** 
+    /**
      * Adds to a {@code long} of a rank's window atomically, and returns the old value. Like all the one-value forms, it
      * needs an access epoch, is atomic and ordered with accumulates, and fails as {@link #accumulate} does. Like all that
      * return a value, it is complete on return; for {@code PROC_NULL} the value is 0.
@@ -101,7 +101,8 @@ abstract class WinValues extends WinTransfers {
     /** Sets an {@code int} of a rank's window atomically if it equals {@code expected}, and returns the old value. */
     public int compareAndSwapInt(int rank, long disp, int expected, int value) {
         try {
-            return (int) RmaCalls.fetchValue(this, SWAP_INT, rank, disp, Integer.toUnsignedLong(value), Integer.toUnsignedLong(expected));
+            return (int) RmaCalls.fetchValue(
+                    this, SWAP_INT, rank, disp, Integer.toUnsignedLong(value), Integer.toUnsignedLong(expected));
         } catch (RuntimeException e) {
             throw errors.raise("Win.compareAndSwapInt", e);
         }
@@ -137,7 +138,8 @@ abstract class WinValues extends WinTransfers {
     /** Does what {@link #fetchAndAdd} does, for a {@code double}. */
     public double fetchAndAddDouble(int rank, long disp, double delta) {
         try {
-            return Double.longBitsToDouble(RmaCalls.fetchValue(this, ADD_DOUBLE, rank, disp, Double.doubleToRawLongBits(delta), 0));
+            return Double.longBitsToDouble(
+                    RmaCalls.fetchValue(this, ADD_DOUBLE, rank, disp, Double.doubleToRawLongBits(delta), 0));
         } catch (RuntimeException e) {
             throw errors.raise("Win.fetchAndAddDouble", e);
         }

@@ -52,7 +52,8 @@ public final class Access {
         operands = origin == null || !atomic || origin.layout().isDense() ? origin : stagedCopy(origin);
         bytes = result == null && operands != null ? operands.bytes() : streamBytes(layout.bytes(count));
         results = result;
-        if (result != null && (result.flags() != null || (atomic && !result.layout().isDense()))) {
+        if (result != null
+                && (result.flags() != null || (atomic && !result.layout().isDense()))) {
             stage(result);
         }
     }

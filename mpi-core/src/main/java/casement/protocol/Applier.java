@@ -137,7 +137,18 @@ final class Applier {
             long length = frame.getInt(group + Frames.BLOCK_LENGTH_IN_GROUP);
             long count = frame.getInt(group + Frames.BLOCKS_IN_GROUP);
             exposure.updater()
-                    .applyBlocks(opcode, region.memory(), position - region.base(), position, length, stride, count, operands, operandsAt + done, results, resultsAt + done);
+                    .applyBlocks(
+                            opcode,
+                            region.memory(),
+                            position - region.base(),
+                            position,
+                            length,
+                            stride,
+                            count,
+                            operands,
+                            operandsAt + done,
+                            results,
+                            resultsAt + done);
             done += length * count;
         }
     }

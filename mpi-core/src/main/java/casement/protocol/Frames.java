@@ -113,7 +113,11 @@ final class Frames {
     static void sendError(Channel channel, int kind, int endpoint, MpiError error) {
         byte[] text = error.getMessage().getBytes(UTF_8);
         int length = Math.min(text.length, MAX_ERROR_BYTES);
-        answer(channel.claimOrSpill(REPLY_DATA_OFFSET + length), kind, error.errorClass().code(), endpoint)
+        answer(
+                        channel.claimOrSpill(REPLY_DATA_OFFSET + length),
+                        kind,
+                        error.errorClass().code(),
+                        endpoint)
                 .putBytes(REPLY_DATA_OFFSET, MemorySegment.ofArray(text), 0, length);
         channel.commit();
     }

@@ -89,7 +89,8 @@ final class Groups {
             long length = frame.getInt(at + Frames.BLOCK_LENGTH_IN_GROUP);
             long blocks = frame.getInt(at + Frames.BLOCKS_IN_GROUP);
             require(length > 0 && blocks > 0 && (length & (element.extent() - 1)) == 0, "bad block");
-            long last = Math.addExact(first, Math.multiplyExact(blocks - 1, frame.getLong(at + Frames.STRIDE_IN_GROUP)));
+            long last =
+                    Math.addExact(first, Math.multiplyExact(blocks - 1, frame.getLong(at + Frames.STRIDE_IN_GROUP)));
             require(
                     Ranges.fits(first, length - padding, spanLength) && Ranges.fits(last, length - padding, spanLength),
                     "a block lies outside its span");

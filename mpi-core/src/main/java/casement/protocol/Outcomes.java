@@ -25,7 +25,11 @@ final class Outcomes {
 
     /** Ends an operation that returns one word. */
     void finishWord(
-            @Nullable MpiError failure, long word, int width, @Nullable Object result, @Nullable Completion completion) {
+            @Nullable MpiError failure,
+            long word,
+            int width,
+            @Nullable Object result,
+            @Nullable Completion completion) {
         Delivery delivery = null;
         if (failure == null && result != null) {
             try {
@@ -55,7 +59,8 @@ final class Outcomes {
     }
 
     /** Delivers the results that this thread may write, and takes the first failure that nobody has reported. */
-    @Nullable MpiError settle() {
+    @Nullable
+    MpiError settle() {
         if (!undelivered.isEmpty()) {
             undelivered.removeIf(this::deliver);
         }
@@ -96,6 +101,7 @@ final class Outcomes {
         MemorySegment staged = MemorySegment.ofArray(new byte[width]);
         Bytes.putWord(staged, 0, width, word);
         Layout bytes = Layout.of(Element.BYTE);
-        return new Delivery(new TypedBuffer(staged, width, bytes), new TypedBuffer(Buffers.segment(result), width, bytes));
+        return new Delivery(
+                new TypedBuffer(staged, width, bytes), new TypedBuffer(Buffers.segment(result), width, bytes));
     }
 }

@@ -29,11 +29,15 @@ final class Replies implements BulkListener, Wait {
         /** For a word: its width, and where it goes. */
         int width;
 
-        @Nullable Object result;
-        @Nullable Completion completion;
+        @Nullable
+        Object result;
+
+        @Nullable
+        Completion completion;
 
         /** For a part of a larger operation: which, and the part's length. */
-        @Nullable Shipment shipment;
+        @Nullable
+        Shipment shipment;
 
         int partBytes;
     }

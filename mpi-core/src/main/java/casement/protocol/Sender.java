@@ -106,7 +106,9 @@ final class Sender {
     }
 
     void signal(int slot, long value) {
-        control(Frames.SIGNAL, 0, Frames.SIGNAL_LENGTH).putInt(Frames.SLOT_OFFSET, slot).putLong(Frames.VALUE_OFFSET, value);
+        control(Frames.SIGNAL, 0, Frames.SIGNAL_LENGTH)
+                .putInt(Frames.SLOT_OFFSET, slot)
+                .putLong(Frames.VALUE_OFFSET, value);
         channel.commit();
     }
 

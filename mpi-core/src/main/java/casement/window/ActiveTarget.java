@@ -46,7 +46,8 @@ public final class ActiveTarget {
         this.ranks = ranks;
         this.targets = targets;
         this.epochs = epochs;
-        barrier = new WindowBarrier(ownRank, ranks, targets, new SignalWait(engine, control, window.name(), "fence or free"));
+        barrier = new WindowBarrier(
+                ownRank, ranks, targets, new SignalWait(engine, control, window.name(), "fence or free"));
         postWait = new SignalWait(engine, control, window.name(), "post");
         completeWait = new SignalWait(engine, control, window.name(), "complete");
         access = new Side();

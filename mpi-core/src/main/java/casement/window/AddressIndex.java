@@ -41,13 +41,16 @@ final class AddressIndex {
         if (below != null && below.getKey() + below.getValue().memory().byteSize() > start) {
             throw ErrorClass.RMA_ATTACH.error(
                     "the %d bytes overlap the region of %d bytes that is attached at displacement %d",
-                    memory.byteSize(), below.getValue().memory().byteSize(), below.getValue().base());
+                    memory.byteSize(),
+                    below.getValue().memory().byteSize(),
+                    below.getValue().base());
         }
         space.filled.put(start, region);
     }
 
     /** The region with the same first byte. Empty memory means an empty region if there is one, and the other way round. */
-    @Nullable Region startingAt(MemorySegment memory) {
+    @Nullable
+    Region startingAt(MemorySegment memory) {
         Space space = spaceOf(memory);
         if (space == null) {
             return null;

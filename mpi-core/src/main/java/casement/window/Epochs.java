@@ -179,7 +179,8 @@ public final class Epochs {
      *
      * @return the first failure of an operation
      */
-    @Nullable MpiError sweep(Sweep step) {
+    @Nullable
+    MpiError sweep(Sweep step) {
         enter();
         int count = openCount;
         Target[] swept = guard == null ? open : Arrays.copyOf(open, count);
@@ -199,7 +200,9 @@ public final class Epochs {
         return switch (state) {
             case STARTED -> ErrorClass.RMA_SYNC.error("rank %d is not in the group that was given to start", rank);
             case LOCKED -> ErrorClass.RMA_SYNC.error("rank %d is not locked", rank);
-            default -> ErrorClass.RMA_SYNC.error("no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);
+            default ->
+                ErrorClass.RMA_SYNC.error(
+                        "no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);
         };
     }
 }

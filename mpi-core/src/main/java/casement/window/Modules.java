@@ -32,7 +32,8 @@ final class Modules {
     }
 
     Endpoint connect(int rank) {
-        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank)))).connect(rank);
+        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank))))
+                .connect(rank);
     }
 
     /** Tells every module, or if one fails, none. */

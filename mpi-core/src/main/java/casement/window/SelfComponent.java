@@ -26,7 +26,9 @@ final class SelfComponent implements OscComponent {
 
     @Override
     public Offer query(Network network, int worldRank) {
-        return worldRank == network.ownRank() ? new Offer(PRIORITY, "it is this rank") : Offer.declined("it is another rank");
+        return worldRank == network.ownRank()
+                ? new Offer(PRIORITY, "it is this rank")
+                : Offer.declined("it is another rank");
     }
 
     @Override

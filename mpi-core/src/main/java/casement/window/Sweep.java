@@ -19,7 +19,8 @@ enum Sweep {
         }
     }
 
-    @Nullable MpiError finish(Target target) {
+    @Nullable
+    MpiError finish(Target target) {
         if (this == FLUSH) {
             return target.flush();
         } else if (this == FLUSH_BEFORE_SIGNAL) {

@@ -172,7 +172,8 @@ public final class Target {
     }
 
     /** As {@link #flush}, for a caller whose next step has a fence of its own. */
-    @Nullable MpiError flushEndpoint() {
+    @Nullable
+    MpiError flushEndpoint() {
         return submitted ? endpoint.flush() : null;
     }
 
@@ -183,7 +184,8 @@ public final class Target {
     }
 
     /** Completes this rank's operations and gives up its lock. */
-    @Nullable MpiError unlock() {
+    @Nullable
+    MpiError unlock() {
         if (lock == Lock.NONE || lock == Lock.UNCHECKED) {
             return flush();
         }
@@ -213,7 +215,8 @@ public final class Target {
         return endpoint;
     }
 
-    @Nullable Mapping mapping() {
+    @Nullable
+    Mapping mapping() {
         return mapping;
     }
 

@@ -41,7 +41,8 @@ public final class Transfers {
         }
         try {
             if (opcode.isAtomic()) {
-                mapping.updater().update(opcode, mapping.memory(), offset, position, bytes, 0, 1, operands, 0, results, 0);
+                mapping.updater()
+                        .update(opcode, mapping.memory(), offset, position, bytes, 0, 1, operands, 0, results, 0);
             } else if (operands != null) {
                 Bytes.copy(operands, 0, mapping.memory(), offset, bytes);
                 target.notePut();
@@ -131,7 +132,8 @@ public final class Transfers {
             Layout layout) {
         Mapping mapping = target.mapping();
         long start = layout.spanStart(count);
-        long offset = mapping == null ? Mapping.UNMAPPED : mapping.enter(position + start, layout.spanEnd(count) - start);
+        long offset =
+                mapping == null ? Mapping.UNMAPPED : mapping.enter(position + start, layout.spanEnd(count) - start);
         if (mapping == null || offset == Mapping.UNMAPPED) {
             return false;
         }

@@ -83,7 +83,8 @@ public final class Window {
     /** The attached regions; {@code ERR_RMA_FLAVOR} unless the window is dynamic. */
     public Attachments attachments() {
         if (attachments == null) {
-            throw ErrorClass.RMA_FLAVOR.error("only a dynamic window has regions, and this one is of flavour %s", flavor);
+            throw ErrorClass.RMA_FLAVOR.error(
+                    "only a dynamic window has regions, and this one is of flavour %s", flavor);
         }
         return attachments;
     }
@@ -132,7 +133,8 @@ public final class Window {
     /** Blocks until a 64-bit word of this rank's memory passes a test, and returns it. */
     public long waitUntil(long displacement, WordWait.Test test) {
         long position = targets.get(home.rank()).position(displacement, Long.BYTES);
-        return new WordWait(home.exposure(), position, test, name()).await(endpoints.windows().engine());
+        return new WordWait(home.exposure(), position, test, name())
+                .await(endpoints.windows().engine());
     }
 
     /**

@@ -68,7 +68,8 @@ public final class WindowBuilder {
 
     /** Finishes a window whose parts follow each other in one block of rank 0. */
     public Window allocateShared(long bytes, int unit) {
-        Agreement sizes = Agreement.reach(call, comm, new long[] {bytes, hints.allowsPadding() ? 1 : 0}, checkSharing());
+        Agreement sizes =
+                Agreement.reach(call, comm, new long[] {bytes, hints.allowsPadding() ? 1 : 0}, checkSharing());
         boolean padded = true;
         for (int rank = 0; rank < comm.size(); rank++) {
             padded &= sizes.get(rank, 1) != 0;
@@ -88,7 +89,9 @@ public final class WindowBuilder {
             failure = noMemory;
         }
         long offset = agree(new long[] {block == null ? 0 : block.offset()}).get(0, 0);
-        MemorySegment all = block != null ? block.memory() : LibraryMemory.peerHeap(comm.worldRank(0)).asSlice(offset);
+        MemorySegment all = block != null
+                ? block.memory()
+                : LibraryMemory.peerHeap(comm.worldRank(0)).asSlice(offset);
         return finish(all.asSlice(start, bytes), true, unit, offset + start);
     }
 

@@ -29,7 +29,9 @@ public final class ShmComponent implements OscComponent {
         if (worldRank == network.ownRank()) {
             return Offer.declined("it is this rank");
         }
-        return network.reaches(NAME, worldRank) ? new Offer(PRIORITY, "the ranks share memory") : Offer.declined("the ranks share no memory");
+        return network.reaches(NAME, worldRank)
+                ? new Offer(PRIORITY, "the ranks share memory")
+                : Offer.declined("the ranks share no memory");
     }
 
     @Override

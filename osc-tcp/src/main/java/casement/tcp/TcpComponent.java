@@ -29,7 +29,9 @@ public final class TcpComponent implements OscComponent {
         if (worldRank == network.ownRank()) {
             return Offer.declined("it is this rank");
         }
-        return network.reaches(NAME, worldRank) ? new Offer(PRIORITY, "TCP reaches the rank") : Offer.declined("the job has no TCP link to the rank");
+        return network.reaches(NAME, worldRank)
+                ? new Offer(PRIORITY, "TCP reaches the rank")
+                : Offer.declined("the job has no TCP link to the rank");
     }
 
     @Override

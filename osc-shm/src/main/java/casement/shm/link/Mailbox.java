@@ -1,7 +1,7 @@
 package casement.shm.link;
 
-import casement.memory.Ordered;
 import casement.memory.Bytes;
+import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.concurrent.locks.LockSupport;

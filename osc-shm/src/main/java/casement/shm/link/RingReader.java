@@ -1,8 +1,8 @@
 package casement.shm.link;
 
-import casement.memory.Ordered;
 import casement.link.Frame;
 import casement.memory.Bytes;
+import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.agrona.MutableDirectBuffer;

@@ -1,10 +1,10 @@
 package casement.shm.link;
 
-import casement.memory.Ordered;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.HEADER_LENGTH;
 
 import casement.link.Frame;
 import casement.memory.Bytes;
+import casement.memory.Ordered;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
