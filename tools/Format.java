@@ -26,8 +26,9 @@ public final class Format {
         Main.main(options.toArray(String[]::new));
     }
 
+    /** Leaves out hidden directories and the modules' build output. */
     private static boolean isSource(Path file) {
         String name = file.toString();
-        return name.endsWith(".java") && !name.startsWith(".") && !("/" + name).contains("/target/");
+        return name.endsWith(".java") && !name.matches("\\..*|([^/]+/)?target/.*");
     }
 }
