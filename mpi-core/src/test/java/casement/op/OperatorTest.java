@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Compares every kernel with {@link OperatorModel}, bit for bit. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here comes from ByteBuffer.allocate.
 class OperatorTest {
     private static final int AT = 3;
 
