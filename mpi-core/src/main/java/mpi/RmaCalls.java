@@ -1,12 +1,12 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.memory.Buffers;
 import casement.memory.Words;
 import casement.op.Operator;
 import casement.osc.Completion;
-import casement.target.Action;
-import casement.target.Opcode;
 import casement.type.Element;
 import casement.type.TypedBuffer;
 import casement.window.Flavor;

@@ -1,11 +1,11 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.op.Operator;
 import casement.osc.Completion;
 import casement.settings.Checks;
-import casement.target.Action;
-import casement.target.Opcode;
 import casement.type.Element;
 import casement.type.Layout;
 import casement.type.TypedBuffer;

@@ -1,8 +1,8 @@
 package mpi;
 
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.op.Operator;
-import casement.target.Action;
-import casement.target.Opcode;
 import casement.type.Element;
 import casement.window.Window;
 import casement.window.WordWait;

@@ -1,7 +1,6 @@
 package casement.memory;
 
 import casement.error.ErrorClass;
-import casement.error.MpiError;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,10 +1,10 @@
 package casement.osc;
 
 import casement.error.ErrorClass;
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.memory.Buffers;
 import casement.op.Operator;
-import casement.target.Action;
-import casement.target.Opcode;
 import casement.type.Element;
 import casement.type.Layout;
 import casement.type.Packer;

@@ -20,7 +20,7 @@ public final class Completion extends Operation {
     private @Nullable MpiError taken;
     private long value;
 
-    /** @param request whether the user holds it, so that a flush may be what completes it and reports its failure */
+    /** The user holds a {@code request}, so a flush may be what completes it and reports its failure. */
     public Completion(boolean request) {
         this.request = request;
     }

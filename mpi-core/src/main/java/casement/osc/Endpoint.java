@@ -1,8 +1,8 @@
 package casement.osc;
 
 import casement.error.MpiError;
-import casement.target.Mapping;
-import casement.target.Opcode;
+import casement.exposure.Mapping;
+import casement.exposure.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +74,7 @@ public interface Endpoint {
     MpiError flushLocal();
 
     /**
-     * Sets a signal of the rank's {@link casement.target.ControlBlock}, and wakes the rank. It sees the signal only
+     * Sets a signal of the rank's {@link casement.exposure.ControlBlock}, and wakes the rank. It sees the signal only
      * after all operations submitted so far have finished with its memory.
      */
     void signal(int slot, long value);

@@ -2,9 +2,9 @@ package casement.protocol;
 
 import static casement.protocol.Frames.require;
 
+import casement.exposure.Ranges;
 import casement.link.Frame;
 import casement.osc.Access;
-import casement.target.Ranges;
 import casement.type.Element;
 import casement.type.Layout;
 import casement.type.RunCursor;

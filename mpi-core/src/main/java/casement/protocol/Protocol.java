@@ -1,10 +1,10 @@
 package casement.protocol;
 
+import casement.exposure.Exposure;
 import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.FrameHandler;
-import casement.target.Exposure;
 import java.util.function.Supplier;
 import org.agrona.collections.Int2ObjectHashMap;
 

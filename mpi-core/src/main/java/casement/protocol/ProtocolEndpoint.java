@@ -1,6 +1,8 @@
 package casement.protocol;
 
 import casement.error.MpiError;
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Wait;
@@ -8,8 +10,6 @@ import casement.link.Waiting;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import casement.target.Action;
-import casement.target.Opcode;
 import org.jspecify.annotations.Nullable;
 
 /**

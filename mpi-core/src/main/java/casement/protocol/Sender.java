@@ -1,9 +1,9 @@
 package casement.protocol;
 
+import casement.exposure.Opcode;
 import casement.link.BulkListener;
 import casement.link.Channel;
 import casement.link.Frame;
-import casement.target.Opcode;
 import java.lang.foreign.MemorySegment;
 
 /**

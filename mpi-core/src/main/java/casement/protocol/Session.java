@@ -2,12 +2,12 @@ package casement.protocol;
 
 import static casement.protocol.Frames.require;
 
+import casement.exposure.Exposure;
+import casement.exposure.LockWord;
 import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Poller;
-import casement.target.Exposure;
-import casement.target.LockWord;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 

@@ -3,6 +3,7 @@ package casement.protocol;
 import static casement.protocol.Frames.require;
 
 import casement.error.MpiError;
+import casement.exposure.Opcode;
 import casement.link.BulkListener;
 import casement.link.Frame;
 import casement.memory.Block;
@@ -11,7 +12,6 @@ import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.protocol.Frames.Payload;
-import casement.target.Opcode;
 import casement.type.Packer;
 import casement.type.TypedBuffer;
 import java.util.Objects;

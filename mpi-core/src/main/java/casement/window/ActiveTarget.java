@@ -2,10 +2,10 @@ package casement.window;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.exposure.ControlBlock;
+import casement.exposure.Signals;
 import casement.group.RankSet;
 import casement.link.Engine;
-import casement.target.ControlBlock;
-import casement.target.Signals;
 import casement.window.Epochs.State;
 import java.lang.invoke.VarHandle;
 
@@ -54,7 +54,7 @@ public final class ActiveTarget {
         exposure = new Side();
     }
 
-    /** @param last whether the user promises that no operation follows */
+    /** Completes the epoch on every rank, and allows another unless the user has promised that this is the last. */
     public void fence(boolean last) {
         epochs.enter();
         try {
@@ -72,7 +72,7 @@ public final class ActiveTarget {
         Epochs.report(failure);
     }
 
-    /** @param unchecked whether the user promises that every matching start comes later, and says so too */
+    /** Exposes this rank. If {@code unchecked}, the matching starts come later and expect no notice. */
     public void post(RankSet group, boolean unchecked) {
         epochs.enter();
         try {
@@ -94,7 +94,7 @@ public final class ActiveTarget {
         }
     }
 
-    /** @param unchecked whether the user promises that every matching post has been made, and says so too */
+    /** Waits for the group's posts. If {@code unchecked}, they have been made and have sent no notice. */
     public void start(RankSet group, boolean unchecked) {
         epochs.enter();
         try {

@@ -1,7 +1,7 @@
 package casement.window;
 
 import casement.error.ErrorClass;
-import casement.target.Region;
+import casement.exposure.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.IdentityHashMap;
 import java.util.Map;

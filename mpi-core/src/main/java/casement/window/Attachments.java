@@ -1,11 +1,11 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.exposure.Region;
+import casement.exposure.RegionTable;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
-import casement.target.Region;
-import casement.target.RegionTable;
 import java.lang.foreign.MemorySegment;
 
 /** Attaches memory to a dynamic window, and detaches it. Any thread may call it. */

@@ -1,16 +1,16 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.exposure.ControlBlock;
+import casement.exposure.MappedRegions;
+import casement.exposure.Mapping;
+import casement.exposure.Region;
 import casement.group.RankSet;
 import casement.link.Engine;
 import casement.link.Transport;
 import casement.osc.Endpoint;
 import casement.osc.WindowContext;
 import casement.protocol.ProtocolEndpoint;
-import casement.target.ControlBlock;
-import casement.target.MappedRegions;
-import casement.target.Mapping;
-import casement.target.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

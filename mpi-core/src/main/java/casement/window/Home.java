@@ -1,10 +1,10 @@
 package casement.window;
 
+import casement.exposure.ControlBlock;
+import casement.exposure.Exposure;
+import casement.exposure.Region;
 import casement.memory.Block;
 import casement.memory.LibraryMemory;
-import casement.target.ControlBlock;
-import casement.target.Exposure;
-import casement.target.Region;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,17 @@
 package casement.window;
 
 import casement.error.MpiError;
+import casement.exposure.ControlBlock;
+import casement.exposure.LockWord;
+import casement.exposure.Mapping;
+import casement.exposure.NodeAlerts;
+import casement.exposure.Opcode;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import casement.target.ControlBlock;
-import casement.target.LockWord;
-import casement.target.Mapping;
-import casement.target.NodeAlerts;
-import casement.target.Opcode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

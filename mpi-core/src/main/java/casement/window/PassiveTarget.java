@@ -33,7 +33,7 @@ public final class PassiveTarget {
         this.epochs = epochs;
     }
 
-    /** @param unchecked whether the user promises that no lock conflicts */
+    /** Opens an epoch to a rank. If {@code unchecked}, the user promises that no lock conflicts, and none is taken. */
     public void lock(int rank, boolean exclusive, boolean unchecked) {
         requireLocksAllowed();
         Target target = targets.get(rank);

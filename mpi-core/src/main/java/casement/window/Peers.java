@@ -1,8 +1,8 @@
 package casement.window;
 
+import casement.exposure.ControlBlock;
 import casement.group.RankSet;
 import casement.memory.LibraryMemory;
-import casement.target.ControlBlock;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

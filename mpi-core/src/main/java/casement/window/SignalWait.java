@@ -1,10 +1,10 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.exposure.ControlBlock;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
-import casement.target.ControlBlock;
 
 /** A reusable wait for another rank to raise one signal of this rank's control block. One thread uses it at a time. */
 final class SignalWait implements Wait {

@@ -2,15 +2,15 @@ package casement.window;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.exposure.Mapping;
+import casement.exposure.Opcode;
+import casement.exposure.Ranges;
 import casement.link.Engine;
 import casement.memory.Buffers;
 import casement.memory.Bytes;
 import casement.memory.Words;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import casement.target.Mapping;
-import casement.target.Opcode;
-import casement.target.Ranges;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,12 @@
 package casement.window;
 
+import casement.exposure.Action;
+import casement.exposure.Mapping;
+import casement.exposure.Opcode;
 import casement.memory.Bytes;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Delivery;
-import casement.target.Action;
-import casement.target.Mapping;
-import casement.target.Opcode;
 import casement.type.Element;
 import casement.type.Layout;
 import casement.type.Packer;

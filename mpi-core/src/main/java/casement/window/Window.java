@@ -1,10 +1,10 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.exposure.Region;
+import casement.exposure.RegionTable;
 import casement.group.RankSet;
 import casement.link.Engine;
-import casement.target.Region;
-import casement.target.RegionTable;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

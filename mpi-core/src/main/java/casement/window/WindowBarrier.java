@@ -1,8 +1,8 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.exposure.Signals;
 import casement.group.RankSet;
-import casement.target.Signals;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;

@@ -1,11 +1,11 @@
 package casement.window;
 
 import casement.comm.Communicator;
+import casement.exposure.NodeAlerts;
 import casement.link.Engine;
 import casement.memory.LibraryMemory;
 import casement.protocol.Protocol;
 import casement.settings.Setting;
-import casement.target.NodeAlerts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;

@@ -1,15 +1,15 @@
 package casement.window;
 
 import casement.error.MpiError;
+import casement.exposure.Action;
+import casement.exposure.Exposure;
+import casement.exposure.Opcode;
+import casement.exposure.Region;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
 import casement.memory.Bytes;
 import casement.op.Operator;
-import casement.target.Action;
-import casement.target.Exposure;
-import casement.target.Opcode;
-import casement.target.Region;
 import casement.type.Element;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

@@ -1,0 +1,81 @@
+package casement.exposure;
+
+import casement.error.ErrorClass;
+import casement.error.MpiError;
+import casement.memory.Buffers;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What this rank offers the others through one window. Its methods need the engine's lock. */
+public final class Exposure {
+    private final int rank;
+    private final ControlBlock control;
+    private final Updater updater;
+    private final NodeAlerts alerts;
+    private final @Nullable Region whole;
+    private final @Nullable RegionTable table;
+
+    /**
+     * @param rank this rank in the window's group
+     * @param whole the window's memory, or null if it is dynamic
+     */
+    public Exposure(int rank, ControlBlock control, @Nullable Region whole, NodeAlerts alerts) {
+        this.rank = rank;
+        this.control = control;
+        this.updater = new Updater(control);
+        this.alerts = alerts;
+        this.whole = whole;
+        this.table = whole == null ? new RegionTable(control) : null;
+    }
+
+    public ControlBlock control() {
+        return control;
+    }
+
+    public Updater updater() {
+        return updater;
+    }
+
+    public NodeAlerts alerts() {
+        return alerts;
+    }
+
+    /** The memory of a window of fixed size. */
+    public @Nullable Region whole() {
+        return whole;
+    }
+
+    /** The regions of a dynamic window. */
+    public @Nullable RegionTable table() {
+        return table;
+    }
+
+    /**
+     * The region in which an operation may touch {@code length} bytes from a position.
+     *
+     * @throws MpiError {@code ERR_RMA_RANGE} if there is none, {@code ERR_BUFFER} if it does not suit the operation
+     */
+    public Region resolve(Opcode opcode, long position, long length) {
+        Region region = whole != null ? whole : Objects.requireNonNull(table).find(rank, position, length);
+        if (!region.contains(position, length)) {
+            throw Ranges.outsideWindow(rank, position, length, region.memory().byteSize());
+        }
+        if (opcode.isArithmetic() && !region.isNativeOrder()) {
+            throw Buffers.notNativeOrder("rank " + rank + "'s window memory");
+        }
+        if (!region.memory().scope().isAlive()) {
+            throw ErrorClass.BUFFER.error("rank %d's window memory has been freed, or its arena closed", rank);
+        }
+        return region;
+    }
+
+    /** Gives all memory back to the user. No origin may use the window any more. */
+    public void release() {
+        if (whole != null) {
+            whole.release();
+        }
+        if (table != null) {
+            table.release();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package casement.exposure;
+
+import casement.memory.Block;
+import casement.memory.LibraryMemory;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** A stretch of window memory as its owner sees it: a whole window, or one attached region of a dynamic window. */
+public final class Region {
+    private final MemorySegment memory;
+    private final @Nullable Block pinned;
+    private final long heapOffset;
+    private final boolean nativeOrder;
+    private long base;
+    private int transfers;
+
+    /**
+     * Takes memory into a window. It stays reachable, and if it is library memory it is not reused, until {@link
+     * #release}, whoever frees or drops it meanwhile.
+     */
+    public Region(MemorySegment memory, boolean nativeOrder) {
+        this.memory = memory;
+        this.nativeOrder = nativeOrder;
+        pinned = LibraryMemory.pin(memory);
+        heapOffset = pinned == null ? -1 : LibraryMemory.offsetOf(memory);
+    }
+
+    public MemorySegment memory() {
+        return memory;
+    }
+
+    /** Where the memory lies in this process's shared heap, or -1 if peers cannot map it. */
+    public long heapOffset() {
+        return heapOffset;
+    }
+
+    public boolean isNativeOrder() {
+        return nativeOrder;
+    }
+
+    /** The position of the first byte. */
+    public long base() {
+        return base;
+    }
+
+    /** Whether the region has all of {@code length} bytes from a position. */
+    public boolean contains(long position, long length) {
+        return Ranges.fits(position - base, length, memory.byteSize());
+    }
+
+    /** Counts a transfer that a link makes to or from the memory, outside the handler that started it. */
+    public void beginTransfer() {
+        transfers++;
+    }
+
+    public void endTransfer() {
+        transfers--;
+    }
+
+    public boolean hasTransfers() {
+        return transfers > 0;
+    }
+
+    /** Gives the memory back to the user. Nothing may touch it through the window any more. */
+    public void release() {
+        if (pinned != null) {
+            pinned.unpin();
+        }
+    }
+
+    void placeAt(long base) {
+        this.base = base;
+    }
+}

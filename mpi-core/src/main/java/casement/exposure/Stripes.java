@@ -1,0 +1,55 @@
+package casement.exposure;
+
+import casement.memory.Ordered;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The one mechanism that makes accumulates atomic, from every path: spin locks striped over a window's positions. Locks
+ * rather than atomic instructions cover unaligned and 16-byte elements too, and let bulk work use vectors. An element
+ * belongs to the stripe of its first byte. A thread holds one stripe at a time, and never blocks while it does.
+ */
+public final class Stripes {
+    static final int COUNT = 16;
+
+    /** Large enough that bulk work pays little for locks, and small enough that it holds each for under a microsecond. */
+    private static final int GRANULE_BITS = 15;
+
+    private static final int INDEX_BITS = Integer.numberOfTrailingZeros(COUNT);
+
+    /** Spreads the regions of a dynamic window, which all start at multiples of a power of two. */
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private final MemorySegment control;
+
+    public Stripes(ControlBlock control) {
+        this.control = control.memory();
+    }
+
+    /** The number of bytes from a position on that are sure to have the same stripe. */
+    static long reach(long position) {
+        return (1L << GRANULE_BITS) - (position & ((1L << GRANULE_BITS) - 1));
+    }
+
+    /** The stripe that guards the element at a position. */
+    public static long of(long position) {
+        long index = ((position >>> GRANULE_BITS) * GOLDEN_RATIO) >>> (Long.SIZE - INDEX_BITS);
+        return ControlBlock.STRIPES_OFFSET + index * ControlBlock.LINE_PAIR;
+    }
+
+    public void acquire(long stripe) {
+        if (Ordered.getAndSet(control, stripe, 1) != 0) {
+            contend(stripe);
+        }
+    }
+
+    public void release(long stripe) {
+        Ordered.setRelease(control, stripe, 0);
+    }
+
+    private void contend(long stripe) {
+        int attempt = 0;
+        while (Ordered.getAcquire(control, stripe) != 0 || Ordered.getAndSet(control, stripe, 1) != 0) {
+            attempt = Backoff.pause(attempt);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package casement.exposure;
+
+import casement.memory.Bytes;
+import casement.op.Operator;
+import casement.type.Element;
+import casement.type.Strided;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies operations to one rank's window memory. The caller has checked the bounds.
+ *
+ * <p>A <em>position</em> names a byte of the window in the same way for every rank: its offset, or in a dynamic window
+ * its displacement. It chooses the stripe. An <em>offset</em> is where that byte lies in the segment at hand.
+ */
+public final class Updater {
+    private static final long NO_STRIPE = -1;
+
+    private final Stripes stripes;
+
+    public Updater(ControlBlock control) {
+        this.stripes = new Stripes(control);
+    }
+
+    /**
+     * Applies an operation of 1 to 8 bytes: for anything but a put or a get, one element without padding.
+     *
+     * @return the old value, unless the action returns none
+     */
+    public long applyWord(
+            Opcode opcode, MemorySegment memory, long offset, long position, int bytes, long operand, long expected) {
+        Action action = opcode.action();
+        if (action == Action.PUT) {
+            Bytes.putWord(memory, offset, bytes, operand);
+            return 0;
+        }
+        return action == Action.GET
+                ? Bytes.getWord(memory, offset, bytes)
+                : updateWord(opcode, memory, offset, position, bytes, operand, expected);
+    }
+
+    /** The atomic cases of {@link #applyWord}. */
+    public long updateWord(
+            Opcode opcode, MemorySegment memory, long offset, long position, int bytes, long operand, long expected) {
+        long stripe = Stripes.of(position);
+        stripes.acquire(stripe);
+        try {
+            long old = Bytes.getWord(memory, offset, bytes);
+            if (opcode.action() == Action.COMPARE_AND_SWAP ? old == expected : opcode.hasOperand()) {
+                Bytes.putWord(memory, offset, bytes, opcode.operator().applyWord(opcode.element(), old, operand));
+            }
+            return old;
+        } finally {
+            stripes.release(stripe);
+        }
+    }
+
+    /**
+     * Applies an operation to {@code count} blocks of {@code length} bytes, {@code stride} apart. Operands and results lie back to back.
+     *
+     * @param operands null if the opcode has none
+     * @param results null if the action returns none
+     */
+    public void applyBlocks(
+            Opcode opcode,
+            MemorySegment memory,
+            long offset,
+            long position,
+            long length,
+            long stride,
+            long count,
+            @Nullable MemorySegment operands,
+            long operandsAt,
+            @Nullable MemorySegment results,
+            long resultsAt) {
+        if (opcode.action() == Action.PUT && operands != null) {
+            Strided.copy(operands, operandsAt, length, memory, offset, stride, length, count);
+        } else if (opcode.action() == Action.GET && results != null) {
+            Strided.copy(memory, offset, stride, results, resultsAt, length, length, count);
+        } else {
+            update(opcode, memory, offset, position, length, stride, count, operands, operandsAt, results, resultsAt);
+        }
+    }
+
+    /** The atomic cases of {@link #applyBlocks}. */
+    public void update(
+            Opcode opcode,
+            MemorySegment memory,
+            long offset,
+            long position,
+            long length,
+            long stride,
+            long count,
+            @Nullable MemorySegment operands,
+            long operandsAt,
+            @Nullable MemorySegment results,
+            long resultsAt) {
+        Element element = opcode.element();
+        int extent = element.extent();
+        long held = NO_STRIPE;
+        long done = 0;
+        try {
+            for (long block = 0; block < count; block++) {
+                for (long at = block * stride, end = at + length; at < end; ) {
+                    long stripe = Stripes.of(position + at);
+                    if (stripe != held) {
+                        release(held);
+                        held = NO_STRIPE;
+                        stripes.acquire(stripe);
+                        held = stripe;
+                    }
+                    // The last element may reach into the next stripe: it goes with its first byte.
+                    long bytes = Math.min(end - at, (Stripes.reach(position + at) + extent - 1) & -extent);
+                    if (results != null) {
+                        combine(Operator.REPLACE, element, memory, offset + at, results, resultsAt + done, bytes);
+                    }
+                    if (operands != null) {
+                        combine(opcode.operator(), element, operands, operandsAt + done, memory, offset + at, bytes);
+                    }
+                    at += bytes;
+                    done += bytes;
+                }
+            }
+        } finally {
+            release(held);
+        }
+    }
+
+    private static void combine(
+            Operator operator, Element element, MemorySegment in, long inAt, MemorySegment inOut, long at, long bytes) {
+        operator.apply(element, in, inAt, inOut, at, bytes >>> Integer.numberOfTrailingZeros(element.extent()));
+    }
+
+    private void release(long stripe) {
+        if (stripe != NO_STRIPE) {
+            stripes.release(stripe);
+        }
+    }
+}
