@@ -16,6 +16,10 @@ public final class MemoryBudget {
     private static final long MIN_RESERVE = 64L << 20;
 
     private static final long RESERVES_IN_HEADROOM = 32;
+
+    /** Blocks this small may use most of the reserve, so that a rank can still open a link to report a shortage. */
+    private static final long MAX_FROM_RESERVE = 512 << 10;
+
     private static final long MIN_STEP = 2L << 20;
     private static final long STEPS_IN_HEADROOM = 256;
 
@@ -44,6 +48,9 @@ public final class MemoryBudget {
             long usable = Math.max(0, available - reserve);
             if (remaining > usable) {
                 allowance = 0;
+                if (wanted <= MAX_FROM_RESERVE && wanted <= available - reserve / 4) {
+                    return remaining;
+                }
                 throw ErrorClass.NO_MEM.error(
                         "cannot allocate %d bytes: the machine and its control groups have %d bytes to spare",
                         wanted, usable + Math.max(0, wanted - remaining));

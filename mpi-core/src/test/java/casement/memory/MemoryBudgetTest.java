@@ -35,6 +35,16 @@ class MemoryBudgetTest {
         assertThat(questions.get()).isBetween(1L, 8L);
     }
 
+    @Test
+    void onlySmallBlocksMayUseTheReserveAndNotAllOfIt() {
+        AtomicLong available = new AtomicLong(40 * MIB);
+        MemoryBudget budget = new MemoryBudget(available::get);
+        assertThatThrownBy(() -> budget.admit(4 * MIB, 4 * MIB)).isInstanceOf(MpiError.class);
+        assertThat(budget.admit(300_000, 300_000)).isEqualTo(300_000);
+        available.set(16 * MIB);
+        assertThatThrownBy(() -> budget.admit(300_000, 300_000)).isInstanceOf(MpiError.class);
+    }
+
     /** The worst order: in each round every rank asks before any of them takes its step. */
     @Property(tries = 200, seed = "1")
     void ranksThatGrowTogetherNeverExhaustTheMachine(
