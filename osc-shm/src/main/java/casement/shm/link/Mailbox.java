@@ -1,11 +1,10 @@
 package casement.shm.link;
 
-import casement.memory.Bytes;
-import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.concurrent.locks.LockSupport;
 import org.agrona.BitUtil;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * The block of a rank's heap through which its neighbours reach it. A neighbour's <em>slot</em> is its index among the
@@ -25,29 +24,29 @@ import org.agrona.BitUtil;
  */
 final class Mailbox {
     private static final int APART = 128;
-    private static final long KNOCKS_OFFSET = APART;
+    private static final int KNOCKS_OFFSET = APART;
     private static final int JOIN_YIELDS = 100;
     private static final long JOIN_PAUSE_NANOS = 200_000;
 
-    private final MemorySegment memory;
+    private final UnsafeBuffer memory;
     private final int setWords;
-    private final long joinedOffset;
-    private final long attachedOffset;
-    private final long ringsOffset;
+    private final int joinedOffset;
+    private final int attachedOffset;
+    private final int ringsOffset;
     private final Doorbell doorbell;
 
     /** The mailbox at an offset of a heap, on a node with this many slots. */
     Mailbox(MemorySegment heap, long offset, int slots) {
-        memory = heap.asSlice(offset, bytes(slots));
+        memory = new UnsafeBuffer(heap.asSlice(offset, bytes(slots)).address(), bytes(slots));
         setWords = setWords(slots);
         joinedOffset = joinedOffset(slots);
         attachedOffset = joinedOffset + Long.BYTES;
-        ringsOffset = attachedOffset + (long) setWords * Long.BYTES;
-        doorbell = new Doorbell(memory.asSlice(0, Long.BYTES));
+        ringsOffset = attachedOffset + setWords * Long.BYTES;
+        doorbell = new Doorbell(memory);
     }
 
-    static long bytes(int slots) {
-        return joinedOffset(slots) + (1L + setWords(slots) + slots) * Long.BYTES;
+    static int bytes(int slots) {
+        return joinedOffset(slots) + (1 + setWords(slots) + slots) * Long.BYTES;
     }
 
     Doorbell doorbell() {
@@ -58,14 +57,14 @@ final class Mailbox {
     void join(BitSet attached) {
         long[] words = attached.toLongArray();
         for (int i = 0; i < words.length; i++) {
-            Bytes.putLong(memory, attachedOffset + (long) i * Long.BYTES, words[i]);
+            memory.putLong(attachedOffset + i * Long.BYTES, words[i]);
         }
-        Ordered.setRelease(memory, joinedOffset, 1);
+        memory.putLongRelease(joinedOffset, 1);
     }
 
     /** Waits for the owner to {@link #join}. If it dies instead, the launcher ends this process too. */
     BitSet awaitAttached() {
-        for (int looks = 0; Ordered.getAcquire(memory, joinedOffset) == 0; looks++) {
+        for (int looks = 0; memory.getLongAcquire(joinedOffset) == 0; looks++) {
             if (looks < JOIN_YIELDS) {
                 Thread.yield();
             } else {
@@ -74,24 +73,28 @@ final class Mailbox {
         }
         long[] words = new long[setWords];
         for (int i = 0; i < words.length; i++) {
-            words[i] = Bytes.getLong(memory, attachedOffset + (long) i * Long.BYTES);
+            words[i] = memory.getLong(attachedOffset + i * Long.BYTES);
         }
         return BitSet.valueOf(words);
     }
 
     /** For a sender, before its first knock. */
     void setRingOffset(int slot, long offset) {
-        Ordered.setRelease(memory, ringsOffset + (long) slot * Long.BYTES, offset);
+        memory.putLongRelease(ringsOffset + slot * Long.BYTES, offset);
     }
 
     /** For the owner, after that sender's knock. */
     long ringOffset(int slot) {
-        return Ordered.getAcquire(memory, ringsOffset + (long) slot * Long.BYTES);
+        return memory.getLongAcquire(ringsOffset + slot * Long.BYTES);
     }
 
     /** For a sender: asks the owner to poll its ring. Volatile, so the doorbell may be rung next. */
     void knock(int slot) {
-        Ordered.getAndOr(memory, KNOCKS_OFFSET + (long) (slot / Long.SIZE) * Long.BYTES, 1L << slot);
+        int at = KNOCKS_OFFSET + (slot / Long.SIZE) * Long.BYTES;
+        long knocks = 0;
+        while (!memory.compareAndSetLong(at, knocks, knocks | (1L << slot))) {
+            knocks = memory.getLongVolatile(at);
+        }
     }
 
     /** The number of words that {@link #takeKnocks} can be asked for. */
@@ -101,15 +104,15 @@ final class Mailbox {
 
     /** For the owner: takes the knocks of the 64 slots in a word. */
     long takeKnocks(int word) {
-        long at = KNOCKS_OFFSET + (long) word * Long.BYTES;
-        return Ordered.getVolatile(memory, at) == 0 ? 0 : Ordered.getAndSet(memory, at, 0);
+        int at = KNOCKS_OFFSET + word * Long.BYTES;
+        return memory.getLongVolatile(at) == 0 ? 0 : memory.getAndSetLong(at, 0);
     }
 
     private static int setWords(int slots) {
         return Math.ceilDiv(slots, Long.SIZE);
     }
 
-    private static long joinedOffset(int slots) {
+    private static int joinedOffset(int slots) {
         return KNOCKS_OFFSET + BitUtil.align(setWords(slots) * Long.BYTES, APART);
     }
 }

@@ -60,11 +60,11 @@ final class Ring {
 
     /** Agrona does not track a buffer's lifetime, so the memory must never be unmapped. */
     static OneToOneRingBuffer records(MemorySegment ring) {
-        return new OneToOneRingBuffer(new UnsafeBuffer(ring.address(), watchedOffset(ring)));
+        return new OneToOneRingBuffer(new UnsafeBuffer(ring.address(), (int) ring.byteSize() - Long.BYTES));
     }
 
-    static int watchedOffset(MemorySegment ring) {
-        return (int) ring.byteSize() - Long.BYTES;
+    static UnsafeBuffer watchedWord(MemorySegment ring) {
+        return new UnsafeBuffer(ring.address() + ring.byteSize() - Long.BYTES, Long.BYTES);
     }
 
     /** The room that a frame takes. */

@@ -1,8 +1,6 @@
 package casement.shm.link;
 
 import casement.link.Frame;
-import casement.memory.Bytes;
-import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.agrona.MutableDirectBuffer;
@@ -16,6 +14,7 @@ final class RingReader implements MessageHandler {
     private final MemorySegment ring;
     private final OneToOneRingBuffer records;
     private final AtomicBuffer buffer;
+    private final AtomicBuffer watchedWord;
     private final Consumer<Frame> receiver;
     private final Frame frame = new Frame();
     private int nextRecord;
@@ -25,6 +24,7 @@ final class RingReader implements MessageHandler {
         this.receiver = receiver;
         records = Ring.records(ring);
         buffer = records.buffer();
+        watchedWord = Ring.watchedWord(ring);
     }
 
     /**
@@ -51,7 +51,7 @@ final class RingReader implements MessageHandler {
 
     /** Tells the sender whether this end is being polled. */
     void setWatched(boolean watched) {
-        Ordered.setVolatile(ring, Ring.watchedOffset(ring), watched ? 1 : 0);
+        watchedWord.putLongVolatile(0, watched ? 1 : 0);
     }
 
     @Override
@@ -65,7 +65,7 @@ final class RingReader implements MessageHandler {
             if (at >= end) {
                 return;
             }
-            length = Bytes.getInt(ring, at);
+            length = buffer.getInt(at);
             at += Ring.LENGTH_BYTES;
         }
     }

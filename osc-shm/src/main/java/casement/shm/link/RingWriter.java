@@ -3,8 +3,6 @@ package casement.shm.link;
 import static org.agrona.concurrent.ringbuffer.RecordDescriptor.HEADER_LENGTH;
 
 import casement.link.Frame;
-import casement.memory.Bytes;
-import casement.memory.Ordered;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -37,7 +35,7 @@ final class RingWriter {
     private final MemorySegment ring;
     private final OneToOneRingBuffer records;
     private final int maxFrame;
-    private final int watchedOffset;
+    private final UnsafeBuffer watched;
     private final MemorySegment batch = Arena.ofAuto().allocate(MAX_BATCH, BitUtil.CACHE_LINE_LENGTH);
     private final UnsafeBuffer batchBuffer = new UnsafeBuffer(batch.address(), MAX_BATCH);
     private final Frame frameInBatch = new Frame();
@@ -62,7 +60,7 @@ final class RingWriter {
         this.ring = ring;
         records = Ring.records(ring);
         maxFrame = Ring.maxFrame(records.capacity());
-        watchedOffset = Ring.watchedOffset(ring);
+        watched = Ring.watchedWord(ring);
     }
 
     /** Room for a frame, or null while the ring is full. It drops an earlier claim that was not committed. */
@@ -94,7 +92,7 @@ final class RingWriter {
         if (batchBytes == 0) {
             firstFrameBytes = claimedBytes;
         } else {
-            Bytes.putInt(batch, batchBytes, claimedBytes);
+            batchBuffer.putInt(batchBytes, claimedBytes);
             batchBytes += Ring.LENGTH_BYTES;
         }
         batchBytes += Ring.padded(claimedBytes);
@@ -119,7 +117,7 @@ final class RingWriter {
 
     /** Whether the receiver polls this ring. A full fence must lie between a record and this. */
     boolean isWatched() {
-        return Ordered.getVolatile(ring, watchedOffset) != 0;
+        return watched.getLongVolatile(0) != 0;
     }
 
     private void publish() {
