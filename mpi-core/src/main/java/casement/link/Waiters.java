@@ -11,6 +11,10 @@ import java.util.concurrent.locks.LockSupport;
 final class Waiters {
     private static final int PASSES_PER_LOOK = 32;
     private static final long SPIN_NANOS = 30_000;
+
+    /** A yield that takes longer than this has let another thread run. */
+    private static final long IDLE_YIELD_NANOS = 1_500;
+
     private static final long AWAKE_NANOS = 2_000_000;
     private static final long UNANNOUNCED_SLEEP_NANOS = 900_000;
     private static final long STALL_NANOS = 250_000_000;
@@ -37,11 +41,18 @@ final class Waiters {
     private final List<Sleeper> sleepers = new ArrayList<>();
     private int newestTicket;
 
+    /**
+     * Whether another thread wants this one's core, so that spinning may delay the very rank that is waited for. Ranks
+     * that have a core each are in that state too while a compiler or a collector takes one.
+     */
+    private boolean coreShared;
+
     /** @param crowded whether ranks outnumber cores, so that spinning only delays the rank that is waited for */
     Waiters(Engine engine, EngineLock lock, boolean crowded) {
         this.engine = engine;
         this.lock = lock;
         this.crowded = crowded;
+        this.coreShared = crowded;
     }
 
     void await(Wait wait) {
@@ -87,7 +98,6 @@ final class Waiters {
     /** Drives the engine until the wait is over (true), or this thread should sleep (false). */
     private boolean drive(Wait wait, long patience) {
         int ticket = ++newestTicket;
-        int passesPerLook = crowded ? 2 : PASSES_PER_LOOK;
         long idleSince = 0;
         for (int pass = 1; ; pass++) {
             if (engine.progress() > 0) {
@@ -105,7 +115,7 @@ final class Waiters {
             if (ticket != newestTicket || patience == 0) {
                 return false;
             }
-            if (pass >= passesPerLook) {
+            if (pass >= (coreShared ? 2 : PASSES_PER_LOOK)) {
                 pass = 0;
                 wakeSatisfied();
                 long now = System.nanoTime();
@@ -113,18 +123,19 @@ final class Waiters {
                     idleSince = now;
                 } else if (now - idleSince > patience) {
                     return false;
-                } else if (crowded || now - idleSince > SPIN_NANOS) {
-                    yieldCore();
+                } else if (coreShared || now - idleSince > SPIN_NANOS) {
+                    yieldCore(now);
                 }
             }
         }
     }
 
     /** A yielding thread may be off its core for long, and must not keep the lock from the others meanwhile. */
-    private void yieldCore() {
+    private void yieldCore(long now) {
         lock.release();
         Thread.yield();
         lock.acquire();
+        coreShared = crowded || System.nanoTime() - now > IDLE_YIELD_NANOS;
     }
 
     private Sleeper sleep(Wait wait) {
