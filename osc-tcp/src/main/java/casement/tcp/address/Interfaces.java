@@ -41,14 +41,8 @@ public record Interfaces(List<Entry> entries) {
             devices.sort(Comparator.comparingInt(NetworkInterface::getIndex));
             List<Entry> entries = new ArrayList<>();
             for (NetworkInterface device : devices) {
-                for (InterfaceAddress bound :
-                        device.isUp() ? device.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
-                    // A scope names a device of this host, which means nothing to a peer.
-                    InetAddress unscoped =
-                            InetAddress.getByAddress(bound.getAddress().getAddress());
-                    if (!(unscoped instanceof Inet6Address && unscoped.isLinkLocalAddress())) {
-                        entries.add(new Entry(device.getName(), new Subnet(unscoped, bound.getNetworkPrefixLength())));
-                    }
+                if (device.isUp()) {
+                    entries.addAll(entriesOf(device));
                 }
             }
             return new Interfaces(entries);
@@ -100,6 +94,20 @@ public record Interfaces(List<Entry> entries) {
     public boolean isLocal(InetAddress address) {
         return address.isLoopbackAddress()
                 || entries.stream().anyMatch(entry -> entry.address().equals(address));
+    }
+
+    /** IPv4 comes first, for its shorter headers. */
+    private static List<Entry> entriesOf(NetworkInterface device) throws UnknownHostException {
+        List<Entry> entries = new ArrayList<>();
+        for (InterfaceAddress bound : device.getInterfaceAddresses()) {
+            // A scope names a device of this host, which means nothing to a peer.
+            InetAddress unscoped = InetAddress.getByAddress(bound.getAddress().getAddress());
+            if (!(unscoped instanceof Inet6Address && unscoped.isLinkLocalAddress())) {
+                entries.add(new Entry(device.getName(), new Subnet(unscoped, bound.getNetworkPrefixLength())));
+            }
+        }
+        entries.sort(Comparator.comparing(entry -> entry.address() instanceof Inet6Address));
+        return entries;
     }
 
     private boolean isNeighbour(InetAddress address) {

@@ -4,11 +4,13 @@ import casement.tcp.address.Endpoints;
 import casement.tcp.handshake.Handshake;
 import casement.tcp.handshake.Handshake.Purpose;
 import io.netty.channel.ChannelException;
+import io.netty.channel.ConnectTimeoutException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +117,7 @@ final class Dial {
                 if (connected) {
                     send(handshake.hello());
                 } else {
-                    abandon(withoutAddress(outcome.cause()));
+                    abandon(connectFailure(outcome.cause()));
                 }
             });
         }
@@ -146,9 +148,11 @@ final class Dial {
             }
         }
 
-        /** Netty wraps the cause to add the address, which our message has already. */
-        private static Throwable withoutAddress(Throwable failure) {
-            return failure.getCause() == null ? failure : failure.getCause();
+        /** Netty adds the address to every failure, and our message has it already. */
+        private static String connectFailure(Throwable failure) {
+            return failure instanceof ConnectTimeoutException
+                    ? "no answer within host_timeout"
+                    : PeerChannel.reason(Objects.requireNonNullElse(failure.getCause(), failure));
         }
     }
 }

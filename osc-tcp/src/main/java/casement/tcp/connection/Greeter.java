@@ -48,8 +48,7 @@ abstract class Greeter extends SimpleChannelInboundHandler<ByteBuf> {
         }
         Refusal refusal = handshake.refusal();
         if (refusal != null) {
-            whyClosed = refusal.explanation();
-            channel.drop();
+            abandon(refusal.explanation());
         } else if (handshake.isComplete() && channel.isActive()) {
             admitted = true;
             connector.admit(handshake, channel);
@@ -58,7 +57,7 @@ abstract class Greeter extends SimpleChannelInboundHandler<ByteBuf> {
 
     @Override
     public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        abandon(cause);
+        abandon(PeerChannel.reason(cause));
     }
 
     /** Netty sends this to every registered channel that is closed, whether or not it was ever connected. */
@@ -71,8 +70,8 @@ abstract class Greeter extends SimpleChannelInboundHandler<ByteBuf> {
         }
     }
 
-    final void abandon(Throwable cause) {
-        whyClosed = PeerChannel.reason(cause);
+    final void abandon(String why) {
+        whyClosed = why;
         channel.drop();
     }
 
