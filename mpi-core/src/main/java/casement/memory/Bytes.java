@@ -1,74 +1,88 @@
 package casement.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
 
 /**
- * Plain, unaligned, native-order access to segments, at a cost that does not depend on the rest of the program.
- *
- * <p>The JDK's accessors share one type profile per JVM. Once a program has used a few kinds of heap segment, every
- * access through them makes virtual calls. Testing for the exact class of native segments first gives the compiler
- * the type, so the two branches of each method below compile to different code although they read the same.
+ * Plain, unaligned, native-order access to any segment, with all of the JDK's checks and exceptions, at a cost that does
+ * not depend on the rest of the program. See {@link RawAccess} for why it is not simply the JDK's.
  */
-@SuppressWarnings("DuplicateBranches")
 public final class Bytes {
-    private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
     private Bytes() {}
 
     public static byte getByte(MemorySegment memory, long at) {
-        return memory.getClass() == NATIVE ? memory.get(JAVA_BYTE, at) : memory.get(JAVA_BYTE, at);
-    }
-
-    public static short getShort(MemorySegment memory, long at) {
-        return memory.getClass() == NATIVE
-                ? memory.get(JAVA_SHORT_UNALIGNED, at)
-                : memory.get(JAVA_SHORT_UNALIGNED, at);
-    }
-
-    public static int getInt(MemorySegment memory, long at) {
-        return memory.getClass() == NATIVE ? memory.get(JAVA_INT_UNALIGNED, at) : memory.get(JAVA_INT_UNALIGNED, at);
-    }
-
-    public static long getLong(MemorySegment memory, long at) {
-        return memory.getClass() == NATIVE ? memory.get(JAVA_LONG_UNALIGNED, at) : memory.get(JAVA_LONG_UNALIGNED, at);
+        if (!RawAccess.canRead(memory, at, Byte.BYTES)) {
+            return GuardedAccess.getByte(memory, at);
+        }
+        byte value = UnsafeApi.getByte(null, memory.address() + at);
+        Reference.reachabilityFence(memory);
+        return value;
     }
 
     public static void putByte(MemorySegment memory, long at, byte value) {
-        if (memory.getClass() == NATIVE) {
-            memory.set(JAVA_BYTE, at, value);
+        if (RawAccess.canWrite(memory, at, Byte.BYTES)) {
+            UnsafeApi.putByte(null, memory.address() + at, value);
+            Reference.reachabilityFence(memory);
         } else {
-            memory.set(JAVA_BYTE, at, value);
+            GuardedAccess.putByte(memory, at, value);
         }
+    }
+
+    public static short getShort(MemorySegment memory, long at) {
+        if (!RawAccess.canRead(memory, at, Short.BYTES)) {
+            return GuardedAccess.getShort(memory, at);
+        }
+        short value = UnsafeApi.getShortUnaligned(null, memory.address() + at);
+        Reference.reachabilityFence(memory);
+        return value;
     }
 
     public static void putShort(MemorySegment memory, long at, short value) {
-        if (memory.getClass() == NATIVE) {
-            memory.set(JAVA_SHORT_UNALIGNED, at, value);
+        if (RawAccess.canWrite(memory, at, Short.BYTES)) {
+            UnsafeApi.putShortUnaligned(null, memory.address() + at, value);
+            Reference.reachabilityFence(memory);
         } else {
-            memory.set(JAVA_SHORT_UNALIGNED, at, value);
+            GuardedAccess.putShort(memory, at, value);
         }
+    }
+
+    public static int getInt(MemorySegment memory, long at) {
+        if (!RawAccess.canRead(memory, at, Integer.BYTES)) {
+            return GuardedAccess.getInt(memory, at);
+        }
+        int value = UnsafeApi.getIntUnaligned(null, memory.address() + at);
+        Reference.reachabilityFence(memory);
+        return value;
     }
 
     public static void putInt(MemorySegment memory, long at, int value) {
-        if (memory.getClass() == NATIVE) {
-            memory.set(JAVA_INT_UNALIGNED, at, value);
+        if (RawAccess.canWrite(memory, at, Integer.BYTES)) {
+            UnsafeApi.putIntUnaligned(null, memory.address() + at, value);
+            Reference.reachabilityFence(memory);
         } else {
-            memory.set(JAVA_INT_UNALIGNED, at, value);
+            GuardedAccess.putInt(memory, at, value);
         }
     }
 
+    public static long getLong(MemorySegment memory, long at) {
+        if (!RawAccess.canRead(memory, at, Long.BYTES)) {
+            return GuardedAccess.getLong(memory, at);
+        }
+        long value = UnsafeApi.getLongUnaligned(null, memory.address() + at);
+        Reference.reachabilityFence(memory);
+        return value;
+    }
+
     public static void putLong(MemorySegment memory, long at, long value) {
-        if (memory.getClass() == NATIVE) {
-            memory.set(JAVA_LONG_UNALIGNED, at, value);
+        if (RawAccess.canWrite(memory, at, Long.BYTES)) {
+            UnsafeApi.putLongUnaligned(null, memory.address() + at, value);
+            Reference.reachabilityFence(memory);
         } else {
-            memory.set(JAVA_LONG_UNALIGNED, at, value);
+            GuardedAccess.putLong(memory, at, value);
         }
     }
 
@@ -88,15 +102,14 @@ public final class Bytes {
 
     /** Copies any number of bytes. The two ranges may overlap. */
     public static void copy(MemorySegment from, long fromAt, MemorySegment to, long toAt, long bytes) {
-        if (bytes >= Long.BYTES && bytes <= 2 * Long.BYTES) {
-            long head = getLong(from, fromAt);
-            long tail = getLong(from, fromAt + bytes - Long.BYTES);
-            putLong(to, toAt + bytes - Long.BYTES, tail);
-            putLong(to, toAt, head);
-        } else if (from.getClass() == NATIVE && to.getClass() == NATIVE) {
-            MemorySegment.copy(from, fromAt, to, toAt, bytes);
+        if (bytes == Long.BYTES) {
+            putLong(to, toAt, getLong(from, fromAt));
+        } else if (RawAccess.canRead(from, fromAt, bytes) && RawAccess.canWrite(to, toAt, bytes)) {
+            UnsafeApi.copyMemory(null, from.address() + fromAt, null, to.address() + toAt, bytes);
+            Reference.reachabilityFence(from);
+            Reference.reachabilityFence(to);
         } else {
-            MemorySegment.copy(from, fromAt, to, toAt, bytes);
+            GuardedAccess.copy(from, fromAt, to, toAt, bytes);
         }
     }
 

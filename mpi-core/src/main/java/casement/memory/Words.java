@@ -2,8 +2,6 @@ package casement.memory;
 
 import casement.error.ErrorClass;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -18,23 +16,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Words {
     private static final ByteOrder NATIVE = ByteOrder.nativeOrder();
-    private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, NATIVE);
-    private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, NATIVE);
 
     private Words() {}
 
     /** Throws {@code ERR_BUFFER} if it is no buffer, or too short */
     public static long read(@Nullable Object buffer, int bytes) {
-        if (buffer instanceof ByteBuffer source && bytes == Long.BYTES && source.limit() >= Long.BYTES) {
-            return (long) LONG.get(source, 0);
+        if (bytes == Long.BYTES && buffer instanceof ByteBuffer source && hasWord(source, Long.BYTES)) {
+            return source.getLong(0);
         }
         return bytes == Long.BYTES ? readLong(buffer) : readNarrow(buffer, bytes);
     }
 
     /** Throws {@code ERR_BUFFER} if it is no buffer, too short or read-only */
     public static void write(@Nullable Object buffer, int bytes, long word) {
-        if (isWritableByteBuffer(buffer, bytes) && bytes == Long.BYTES) {
-            LONG.set((ByteBuffer) buffer, 0, word);
+        if (bytes == Long.BYTES && buffer instanceof ByteBuffer to && hasWord(to, Long.BYTES) && !to.isReadOnly()) {
+            to.putLong(0, word);
         } else if (bytes == Long.BYTES) {
             writeLong(buffer, word);
         } else {
@@ -44,7 +40,7 @@ public final class Words {
 
     /** Throws what {@link #write} would, so that a call can refuse its result buffer before it changes anything. */
     public static void requireWritable(@Nullable Object buffer, int bytes) {
-        if (buffer instanceof ByteBuffer target && isWritableByteBuffer(target, bytes)) {
+        if (buffer instanceof ByteBuffer target && target.limit() >= bytes && !target.isReadOnly()) {
             // Only an access tells whether the buffer's arena is still open.
             target.get(0);
         } else {
@@ -52,8 +48,8 @@ public final class Words {
         }
     }
 
-    private static boolean isWritableByteBuffer(@Nullable Object buffer, int bytes) {
-        return buffer instanceof ByteBuffer target && target.limit() >= bytes && !target.isReadOnly();
+    private static boolean hasWord(ByteBuffer buffer, int bytes) {
+        return buffer.limit() >= bytes && buffer.order() == NATIVE;
     }
 
     private static long readLong(@Nullable Object buffer) {
@@ -65,6 +61,8 @@ public final class Words {
             return source.get(0);
         } else if (buffer instanceof DoubleBuffer source && source.limit() > 0 && source.order() == NATIVE) {
             return Double.doubleToRawLongBits(source.get(0));
+        } else if (buffer instanceof ByteBuffer swapped && swapped.limit() >= Long.BYTES) {
+            return Long.reverseBytes(swapped.getLong(0));
         }
         return readAny(buffer, Long.BYTES);
     }
@@ -75,8 +73,8 @@ public final class Words {
                 return Integer.toUnsignedLong(array[0]);
             } else if (buffer instanceof IntBuffer source && source.limit() > 0 && source.order() == NATIVE) {
                 return Integer.toUnsignedLong(source.get(0));
-            } else if (buffer instanceof ByteBuffer source && source.limit() >= Integer.BYTES) {
-                return Integer.toUnsignedLong((int) INT.get(source, 0));
+            } else if (buffer instanceof ByteBuffer source && hasWord(source, Integer.BYTES)) {
+                return Integer.toUnsignedLong(source.getInt(0));
             } else if (buffer instanceof FloatBuffer source && source.limit() > 0 && source.order() == NATIVE) {
                 return Integer.toUnsignedLong(Float.floatToRawIntBits(source.get(0)));
             }
@@ -103,6 +101,8 @@ public final class Words {
             to.put(0, word);
         } else if (buffer instanceof DoubleBuffer to && to.limit() > 0 && to.order() == NATIVE && !to.isReadOnly()) {
             to.put(0, Double.longBitsToDouble(word));
+        } else if (buffer instanceof ByteBuffer swapped && swapped.limit() >= Long.BYTES && !swapped.isReadOnly()) {
+            swapped.putLong(0, Long.reverseBytes(word));
         } else {
             writeAny(buffer, Long.BYTES, word);
         }
@@ -115,8 +115,8 @@ public final class Words {
             array[0] = (int) word;
         } else if (buffer instanceof IntBuffer to && to.limit() > 0 && to.order() == NATIVE && !to.isReadOnly()) {
             to.put(0, (int) word);
-        } else if (isWritableByteBuffer(buffer, bytes)) {
-            INT.set((ByteBuffer) buffer, 0, (int) word);
+        } else if (buffer instanceof ByteBuffer to && hasWord(to, Integer.BYTES) && !to.isReadOnly()) {
+            to.putInt(0, (int) word);
         } else {
             writeAny(buffer, bytes, word);
         }

@@ -25,7 +25,7 @@ final class AddressIndex {
     }
 
     private final Space nativeSpace = new Space();
-    private final Map<Object, Space> arrays = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Space> arrays = new IdentityHashMap<>();
     private long lastSerial;
 
     /** Adds a region, or raises {@code ERR_RMA_ATTACH} if it overlaps another. */

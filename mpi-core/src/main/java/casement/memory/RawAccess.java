@@ -1,0 +1,53 @@
+package casement.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.agrona.UnsafeApi;
+
+/**
+ * Says when an access may go straight to an address, through Agrona's {@link UnsafeApi}: the segment is native, nobody
+ * can close it, and the access is within its bounds. Whoever uses the address keeps the segment reachable meanwhile.
+ *
+ * <p>The JDK's accessors end in the same instruction, but each is some twenty nested methods and a method handle. They
+ * are slow until the optimising compiler has got to them, and a path with a dozen takes it a quarter of a second, on
+ * cores that the ranks need. Every other access, and so every refusal, is left to them in {@link GuardedAccess}.
+ */
+final class RawAccess {
+    /** False under plain {@code java}, where Agrona would need an option that the launcher adds. */
+    private static final boolean ENABLED =
+            Object.class.getModule().isExported("jdk.internal.misc", UnsafeApi.class.getModule());
+
+    private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
+    private static final MemorySegment.Scope GLOBAL = Arena.global().scope();
+    private static final Class<?> AUTOMATIC_SCOPE = Arena.ofAuto().scope().getClass();
+    private static final Class<?> BUFFER_SCOPE =
+            MemorySegment.ofBuffer(ByteBuffer.allocate(0)).scope().getClass();
+
+    private RawAccess() {}
+
+    static boolean canRead(MemorySegment memory, long at, long bytes) {
+        return ENABLED
+                && NATIVE.isInstance(memory)
+                && cannotBeClosed(memory.scope())
+                && (at | bytes) >= 0
+                && at <= memory.byteSize() - bytes;
+    }
+
+    static boolean canWrite(MemorySegment memory, long at, long bytes) {
+        return canRead(memory, at, bytes) && !memory.isReadOnly();
+    }
+
+    /** Whether an ordered access may be made: to an aligned long, in memory that is never freed, reachable or not. */
+    @SuppressWarnings("ReferenceEquality")
+    static boolean canOrder(MemorySegment memory, long at) {
+        return canWrite(memory, at, Long.BYTES)
+                && memory.scope() == GLOBAL
+                && ((memory.address() + at) & (Long.BYTES - 1)) == 0;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean cannotBeClosed(MemorySegment.Scope scope) {
+        return scope == GLOBAL || scope.getClass() == AUTOMATIC_SCOPE || scope.getClass() == BUFFER_SCOPE;
+    }
+}
