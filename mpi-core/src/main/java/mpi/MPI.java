@@ -1,6 +1,7 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.job.Job;
 import casement.memory.LibraryMemory;
 import casement.op.Operator;
@@ -190,10 +191,18 @@ public final class MPI extends Constants {
     /**
      * Leaves the job. Collective over all ranks. Requests that are still pending are cancelled, and windows and
      * communicators that remain are released. Buffers stay usable.
+     *
+     * @throws MPIException after leaving, if the ranks' collective calls on {@code COMM_WORLD} differed unnoticed
      */
     public static void Finalize() {
         try {
+            MpiError unreported = Job.current().communicators().finish();
+            // The handler runs while there is still a job for it to end.
+            MPIException raised = unreported == null ? null : ErrorScope.WORLD.raise("MPI.Finalize", unreported);
             Job.finish();
+            if (raised != null) {
+                throw raised;
+            }
         } catch (RuntimeException e) {
             throw ErrorScope.WORLD.raise("MPI.Finalize", e);
         }

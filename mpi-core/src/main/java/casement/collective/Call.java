@@ -127,6 +127,7 @@ public final class Call {
     MpiError abandon(Throwable cause) {
         MpiError failure = MpiError.from(cause);
         execution.cancel();
+        circle.reportFailure();
         circle.services.inquiries.condemn(
                 circle,
                 failure.errorClass()

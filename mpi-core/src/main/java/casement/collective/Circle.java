@@ -16,8 +16,8 @@ final class Circle {
     private final int size;
     private final History history;
     private @Nullable Placement placement;
-    private boolean endsBeforeFinalize = true;
     private volatile @Nullable MpiError failure;
+    private volatile boolean failureReported;
 
     // Guarded by the engine's lock.
     private final Set<BackgroundCall> pending = new HashSet<>();
@@ -68,19 +68,19 @@ final class Circle {
         return placement;
     }
 
-    void allowDuringFinalize() {
-        endsBeforeFinalize = false;
-    }
-
-    /** Whether a rank that has entered {@code Finalize} will make no more of these calls. */
-    boolean endsBeforeFinalize() {
-        return endsBeforeFinalize;
-    }
-
     /** Why no collective call can succeed any more, or null. */
     @Nullable
     MpiError failure() {
         return failure;
+    }
+
+    /** Notes that a call is about to raise the {@link #failure}. */
+    void reportFailure() {
+        failureReported = true;
+    }
+
+    boolean hasReportedFailure() {
+        return failureReported;
     }
 
     /** Fails the pending calls and all later ones, on this rank only. Needs the engine's lock. */

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Collectives {
+    /** The name of the calls that end a job. They wait for ranks that have entered {@code Finalize}, and nothing follows. */
+    public static final String FINALIZE = "MPI.Finalize";
+
     /** Mailboxes cost memory and an exchange, so a communicator gets them only once it has proved busy. */
     private static final int CALLS_BEFORE_MAILBOXES = 16;
 
@@ -48,6 +51,7 @@ public final class Collectives {
     public Turn turn(String name) {
         MpiError failure = circle.failure();
         if (failure != null) {
+            circle.reportFailure();
             throw failure;
         }
         claim();
@@ -59,9 +63,9 @@ public final class Collectives {
         circle.context.setName(name);
     }
 
-    /** Says that these calls are made inside {@code Finalize}, so that a rank which has entered it is not missing. */
-    public void allowDuringFinalize() {
-        circle.allowDuringFinalize();
+    /** Whether a call on this rank has raised the error that has made all collective calls fail. */
+    public boolean hasReportedFailure() {
+        return circle.hasReportedFailure();
     }
 
     /** Gives everything back without waiting. Pending nonblocking calls still finish. */

@@ -243,6 +243,31 @@ final class Execution {
                 .toArray();
     }
 
+    /** Watches one lane for a few microseconds, and returns whether it has moved. A receive's is the likelier to. */
+    boolean spinForLetter() {
+        Step sending = null;
+        for (int i = firstUnfinished; i < steps.length; i++) {
+            Step step = steps[i];
+            if (states[i] == BY_LETTER && step.action() != Action.SEND) {
+                return isUnblocked(step) && lanes().lanesTo(step.peer()).in.spinForLetter();
+            }
+            if (states[i] == BY_LETTER && sending == null) {
+                sending = step;
+            }
+        }
+        return sending != null && lanes().lanesTo(sending.peer()).out.spinForReader();
+    }
+
+    /** Whether a letter waits for room in its lane, or for its reader. */
+    boolean hasLetterToSend() {
+        for (int i = firstUnfinished; i < steps.length; i++) {
+            if (states[i] == BY_LETTER && steps[i].action() == Action.SEND) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A rank that has sent something with another history's stamp, or {@link Step#NONE}. */
     int rankWithForeignStamp() {
         for (int i = firstUnfinished; i < steps.length; i++) {
@@ -298,7 +323,9 @@ final class Execution {
                 long at = Address.offset(step.from()) + in.position();
                 Bytes.copy(in.heap, in.pieceStart(), memory(step.from()), at, in.pieceBytes());
             }
-            lanes().touch(step.peer(), peer);
+            if (in.messageBytes() > Letters.INLINE_BYTES) {
+                lanes().touch(step.peer(), peer);
+            }
             if (in.close()) {
                 return wanted && reduces && !atOnce ? LOCAL : DONE;
             }

@@ -8,11 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Drives an execution to its end on the calling thread. It holds the engine's lock only for messages and to wait. */
 final class Foreground implements Wait {
-    /** Looks at the lanes between two passes of the engine: a microsecond or so, as a peer may need the engine. */
-    private static final int SPINS = 48;
-
-    /** Passes before the wait is left to the engine, which costs the peers an alert for each letter. */
-    private static final int PASSES = 32;
+    /** Then the wait is left to the engine, which costs the peers an alert for each letter. */
+    private static final int SPINS_BEFORE_WAIT = 8;
 
     private final Circle circle;
     private final Engine engine;
@@ -31,19 +28,27 @@ final class Foreground implements Wait {
             if (execution.hasMessages()) {
                 post(mailboxes);
             }
-            while (true) {
-                execution.work(true);
-                if (mailboxes != null) {
-                    mailboxes.alertTouched();
-                }
-                if (execution.isRoundOver()) {
-                    break;
-                }
-                if (mailboxes == null || execution.hasMessages() || engine.isCrowded() || !spin()) {
+            for (int misses = 0; !work(mailboxes); ) {
+                if (misses == SPINS_BEFORE_WAIT || execution.hasMessages() || engine.isCrowded()) {
                     await(mailboxes);
+                    misses = 0;
+                } else if (execution.spinForLetter()) {
+                    misses = 0;
+                } else {
+                    serveOthers();
+                    misses++;
                 }
             }
         }
+    }
+
+    /** Returns whether that has ended the round. */
+    private boolean work(@Nullable Mailboxes mailboxes) {
+        execution.work(true);
+        if (mailboxes != null) {
+            mailboxes.alertTouched();
+        }
+        return execution.isRoundOver();
     }
 
     private void post(@Nullable Mailboxes mailboxes) {
@@ -59,22 +64,14 @@ final class Foreground implements Wait {
         }
     }
 
-    private boolean spin() {
-        for (int pass = 0; pass < PASSES; pass++) {
-            for (int spin = 0; spin < SPINS; spin++) {
-                if (execution.canGoOn(false)) {
-                    return true;
-                }
-                Thread.onSpinWait();
-            }
-            engine.lock();
-            try {
-                engine.progress();
-            } finally {
-                engine.unlock();
-            }
+    /** The awaited rank may itself be waiting for this one's engine. */
+    private void serveOthers() {
+        engine.lock();
+        try {
+            engine.progress();
+        } finally {
+            engine.unlock();
         }
-        return false;
     }
 
     private void await(@Nullable Mailboxes mailboxes) {
@@ -104,6 +101,11 @@ final class Foreground implements Wait {
     @Override
     public boolean isOver() {
         return execution.canGoOn(true) || circle.failure() != null;
+    }
+
+    @Override
+    public boolean isAnnounced() {
+        return !execution.hasLetterToSend();
     }
 
     @Override

@@ -122,7 +122,13 @@ final class Inquiries implements FrameHandler {
 
     private @Nullable MpiError compare(Circle circle, int asker, List<Entry> theirs, boolean certain) {
         List<Entry> ours = circle.history().recent();
-        boolean differ = certain;
+        if (ours.isEmpty() || theirs.isEmpty()) {
+            return null;
+        }
+        boolean bothEnded = ours.getLast().signature().isFinalize()
+                && theirs.getLast().signature().isFinalize();
+        boolean differ = certain
+                || (bothEnded && ours.getLast().number() != theirs.getLast().number());
         for (Entry their : theirs) {
             for (Entry our : ours) {
                 if (our.number() == their.number() && our.digest() != their.digest()) {
@@ -133,7 +139,7 @@ final class Inquiries implements FrameHandler {
                 }
             }
         }
-        if (!differ || ours.isEmpty() || theirs.isEmpty()) {
+        if (!differ) {
             return null;
         }
         return ErrorClass.OTHER.error(

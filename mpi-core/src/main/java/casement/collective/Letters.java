@@ -1,8 +1,10 @@
 package casement.collective;
 
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * The layout of the shared memory through which one rank's blocking collectives on one communicator reach the other
@@ -19,8 +21,9 @@ import java.lang.invoke.VarHandle;
  * receiver loads that with acquire, reads the data where it lies, and stores the letter's number in {@code taken} with
  * release. So a short message costs the transfer of one cache line.
  *
- * <p>The block's owner sets {@code waiting} before it may fall asleep, fences, and looks again. Whoever has written
- * something for it fences, and alerts it if the word is set.
+ * <p>The block's owner sets {@code waiting} before it may fall asleep, fences, and looks again. Whoever has posted a
+ * letter for it, or taken one of its pieces, fences, and alerts it if the word is set. Taking a short message is not
+ * worth a fence, so a sender that waits for a free slot keeps looking.
  */
 final class Letters {
     static final int SLOTS = 16;
@@ -36,8 +39,11 @@ final class Letters {
 
     static final int INLINE_BYTES = STRIDE - INLINE_OFFSET;
 
-    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
-    private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
+    static final int HEADER_BYTES = STRIDE;
+    static final int LANE_BYTES = (1 + SLOTS) * STRIDE;
+
+    private static final int SPINS = 96;
+    private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private Letters() {}
 
@@ -46,12 +52,12 @@ final class Letters {
     }
 
     static long laneOffset(int lane) {
-        return STRIDE + (long) lane * (1 + SLOTS) * STRIDE;
+        return HEADER_BYTES + (long) lane * LANE_BYTES;
     }
 
     /** Where in its lane a letter lies. */
-    static long slotOffset(long number) {
-        return STRIDE + (number & (SLOTS - 1)) * STRIDE;
+    static int slotOffset(long number) {
+        return STRIDE + ((int) number & (SLOTS - 1)) * STRIDE;
     }
 
     static long firstWord(long number, int stamp) {
@@ -62,19 +68,27 @@ final class Letters {
         return (int) (firstWord >>> Integer.SIZE) == (int) number;
     }
 
-    // As in Bytes, the test tells the compiler the segment's class, whatever other kinds the program uses.
-
-    @SuppressWarnings("DuplicateBranches")
-    static long getAcquire(MemorySegment heap, long at) {
-        return heap.getClass() == NATIVE ? (long) WORD.getAcquire(heap, at) : (long) WORD.getAcquire(heap, at);
+    /** A header or a lane. A buffer's accessors compile in a fraction of the time that a segment's take. */
+    static ByteBuffer view(MemorySegment heap, long at, int bytes) {
+        return heap.asSlice(at, bytes).asByteBuffer().order(ByteOrder.nativeOrder());
     }
 
-    @SuppressWarnings("DuplicateBranches")
-    static void setRelease(MemorySegment heap, long at, long value) {
-        if (heap.getClass() == NATIVE) {
-            WORD.setRelease(heap, at, value);
-        } else {
-            WORD.setRelease(heap, at, value);
+    static long getAcquire(ByteBuffer view, int at) {
+        return (long) WORD.getAcquire(view, at);
+    }
+
+    /** Watches a word for a few microseconds, and returns whether it has come to differ from {@code seen}. */
+    static boolean spinWhile(ByteBuffer view, int at, long seen) {
+        for (int spin = 0; spin < SPINS; spin++) {
+            if (getAcquire(view, at) != seen) {
+                return true;
+            }
+            Thread.onSpinWait();
         }
+        return false;
+    }
+
+    static void setRelease(ByteBuffer view, int at, long value) {
+        WORD.setRelease(view, at, value);
     }
 }

@@ -22,7 +22,7 @@ final class Operand {
 
     final Area area;
     private MemorySegment usersMemory = MemorySegment.NULL;
-    private boolean @Nullable [] flags;
+    private @Nullable Object container;
     private long spanStart;
     private long spanEnd;
     private long packedBytes;
@@ -101,13 +101,10 @@ final class Operand {
     }
 
     private long check(@Nullable Object buffer, long count, Layout layout, String role, boolean written) {
-        TypedBuffer checked = written
-                ? TypedBuffer.writable(buffer, count, layout, role)
-                : TypedBuffer.readable(buffer, count, layout, role);
-        usersMemory = checked.memory();
-        flags = checked.flags();
+        usersMemory = TypedBuffer.checkedMemory(buffer, count, layout, role, written);
+        container = buffer;
         staged = Buffers.isConfined(usersMemory);
-        return checked.bytes();
+        return count * layout.size();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -126,13 +123,21 @@ final class Operand {
     }
 
     /** Whether the two operands may have bytes in common, so that writing one could change the other. */
+    @SuppressWarnings("ReferenceEquality")
     boolean overlaps(Operand other) {
+        if (packedBytes == 0
+                || other.packedBytes == 0
+                || (isArray() && other.isArray() && container != other.container)) {
+            return false;
+        }
         long distance = other.usersMemory.address() - usersMemory.address();
-        return packedBytes > 0
-                && other.packedBytes > 0
-                && distance + other.spanStart < spanEnd
+        return distance + other.spanStart < spanEnd
                 && distance + other.spanEnd > spanStart
                 && usersMemory.heapBase().equals(other.usersMemory.heapBase());
+    }
+
+    private boolean isArray() {
+        return container != null && container.getClass().isArray();
     }
 
     boolean isConfined() {
@@ -161,7 +166,7 @@ final class Operand {
         if (staged && packedBytes > 0) {
             transfer(false);
         }
-        if (flags != null) {
+        if (container instanceof boolean[] flags && packedBytes > 0) {
             new TypedBuffer(usersMemory, spanEnd, BYTES, flags).writeBack();
         }
     }
@@ -183,7 +188,7 @@ final class Operand {
     /** Forgets the buffer. An operand that is not bound again is empty. */
     void clear() {
         usersMemory = MemorySegment.NULL;
-        flags = null;
+        container = null;
         packedBytes = 0;
         staged = false;
         area.clear();

@@ -53,6 +53,10 @@ record Signature(String call, int root, long bytes, long shares, String operator
         out.writeUTF(operator);
     }
 
+    boolean isFinalize() {
+        return call.equals(Collectives.FINALIZE);
+    }
+
     /** A hash that is the same in every process. */
     long digest() {
         long names = History.mix(History.mix(0, call.hashCode()), operator.hashCode());

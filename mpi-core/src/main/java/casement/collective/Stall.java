@@ -51,7 +51,7 @@ final class Stall {
         CollectiveServices services = circle.services;
         int worldRank = circle.worldRank(rank);
         services.inquiries.ask(circle, rank, false);
-        if (circle.endsBeforeFinalize() && services.engine.departures().hasFinalized(worldRank)) {
+        if (!call.isFinalize() && services.engine.departures().hasFinalized(worldRank)) {
             services.inquiries.condemn(
                     circle,
                     ErrorClass.OTHER.error(

@@ -1,6 +1,8 @@
 package casement.comm;
 
 import casement.collective.CollectiveServices;
+import casement.collective.Collectives;
+import casement.error.MpiError;
 import casement.group.RankSet;
 import casement.link.Engine;
 import casement.link.Operation;
@@ -9,11 +11,13 @@ import casement.message.Messenger;
 import casement.pmi.Bootstrap;
 import casement.settings.Setting;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The communicators of one process. Methods take the engine's lock themselves.
@@ -43,9 +47,6 @@ public final class Communicators {
     private final Communicator world;
     private final Communicator self;
 
-    /** Carries only the barrier of {@code Finalize}, which must work whatever has gone wrong on the world. */
-    private final Communicator closing;
-
     private final Context announcements;
 
     /** The program's live communicators, other than the predefined ones. Guarded by the engine's lock. */
@@ -60,8 +61,6 @@ public final class Communicators {
         RankSet everybody = RankSet.range(engine.size());
         world = open(WORLD_ID, everybody, "MPI_COMM_WORLD", false);
         self = open(SELF_ID, RankSet.of(engine.rank()), "MPI_COMM_SELF", false);
-        closing = open(FINALIZE_ID, everybody, "the job", false);
-        closing.collectives().allowDuringFinalize();
         engine.lock();
         try {
             announcements = messenger.open(ANNOUNCEMENTS_ID, everybody, "Intracomm.createGroup");
@@ -80,15 +79,28 @@ public final class Communicators {
         return self;
     }
 
-    /** Waits until every rank has called this. Ranks that wait for this one in another call get an error. */
-    public void finish() {
+    /**
+     * Waits until every rank has called this. Ranks that wait for this one in another call get an error.
+     *
+     * @return how the ranks' collective calls on the world have differed, if no call on any rank has raised that
+     */
+    public @Nullable MpiError finish() {
         engine.lock();
         try {
             engine.departures().announce();
         } finally {
             engine.unlock();
         }
-        closing.barrier("MPI.Finalize");
+        boolean reported = world.collectives().hasReportedFailure();
+        try {
+            world.barrier(Collectives.FINALIZE);
+            return null;
+        } catch (MpiError failure) {
+            // Then it fails on every rank, so they meet again where nothing has gone wrong.
+            Communicator intact = open(FINALIZE_ID, world.ranks(), "the job", false);
+            long[] reports = intact.allGather(Collectives.FINALIZE, new long[] {reported ? 1 : 0});
+            return Arrays.stream(reports).sum() == 0 ? failure : null;
+        }
     }
 
     /** Releases the teams that remain. */

@@ -51,7 +51,7 @@ public final class Job {
         started = true;
     }
 
-    /** Leaves the job. Collective over all its ranks. */
+    /** Leaves the job, once {@link Communicators#finish} has returned. Collective over all its ranks. */
     public static synchronized void finish() {
         current().stop();
         running = null;
@@ -125,7 +125,6 @@ public final class Job {
     }
 
     private void stop() {
-        communicators.finish();
         communicators.close();
         engine.lock();
         try {
