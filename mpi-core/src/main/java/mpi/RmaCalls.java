@@ -40,7 +40,7 @@ final class RmaCalls {
             return;
         }
         if (bytes <= Long.BYTES) {
-            target.putWord(origin, (int) bytes, disp);
+            target.put(origin, (int) bytes, disp);
         } else {
             Transfers.dense(
                     target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
@@ -66,7 +66,7 @@ final class RmaCalls {
             return;
         }
         if (bytes <= Long.BYTES && !mayNeedPin(target, origin)) {
-            target.getWord(origin, (int) bytes, disp, completion);
+            target.get(origin, (int) bytes, disp, completion);
         } else {
             Transfers.dense(
                     target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
@@ -95,7 +95,7 @@ final class RmaCalls {
         }
         requireOrder(opcode, origin, "origin");
         if (isWord(opcode, bytes)) {
-            target.updateWord(opcode, (int) bytes, disp, Words.read(origin, (int) bytes), 0, null, null);
+            target.update(opcode, (int) bytes, disp, Words.read(origin, (int) bytes), 0, null, null);
         } else {
             Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
         }
@@ -131,7 +131,7 @@ final class RmaCalls {
         if (isWord(opcode, bytes) && !mayNeedPin(target, result)) {
             long operand = opcode.hasOperand() ? Words.read(origin, (int) bytes) : 0;
             Words.requireWritable(result, (int) bytes);
-            target.updateWord(opcode, (int) bytes, disp, operand, 0, result, completion);
+            target.update(opcode, (int) bytes, disp, operand, 0, result, completion);
         } else {
             MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
             Transfers.dense(
@@ -162,7 +162,7 @@ final class RmaCalls {
             long expected = Words.read(compare, bytes);
             Words.requireWritable(result, bytes);
             Opcode opcode = Opcode.of(Action.COMPARE_AND_SWAP, element, Operator.REPLACE);
-            target.updateWord(opcode, bytes, disp, value, expected, result, null);
+            target.update(opcode, bytes, disp, value, expected, result, null);
             used(win, target);
         }
     }
@@ -173,7 +173,7 @@ final class RmaCalls {
         if (target == null) {
             return 0;
         }
-        long old = target.fetchWord(opcode, opcode.element().size(), disp, operand, expected);
+        long old = target.fetch(opcode, opcode.element().size(), disp, operand, expected);
         used(win, target);
         return old;
     }
@@ -182,7 +182,7 @@ final class RmaCalls {
     static void updateValue(WinBase win, Opcode opcode, int rank, long disp, long operand) {
         Target target = admit(win, rank, disp);
         if (target != null) {
-            target.updateWord(opcode, opcode.element().size(), disp, operand, 0, null, null);
+            target.update(opcode, opcode.element().size(), disp, operand, 0, null, null);
             used(win, target);
         }
     }

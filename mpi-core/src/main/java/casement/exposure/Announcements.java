@@ -1,7 +1,6 @@
 package casement.exposure;
 
-import casement.memory.Ordered;
-import java.lang.foreign.MemorySegment;
+import casement.memory.Span;
 
 /**
  * How origins that map a dynamic window keep its owner from taking a region away under them. An origin announces its
@@ -10,41 +9,39 @@ import java.lang.foreign.MemorySegment;
  *
  * <p>Each rank of the node has 8 lanes, which its threads share. A lane is a counter that is odd during an access.
  */
-public final class Announcements {
+public class Announcements extends Span {
     private static final int LANES = 8;
 
-    private final MemorySegment lanes;
+    private final long firstLanes;
     private final long ownLanes;
 
     /** Views a window's lanes, for the process with this place among the ranks of its node. */
     public Announcements(ControlBlock control, int localIndex) {
-        this.lanes = control.announcements();
-        this.ownLanes = (long) localIndex * ControlBlock.LINE_PAIR;
+        super(control.segment());
+        this.firstLanes = control.announcementsOffset();
+        this.ownLanes = firstLanes + (long) localIndex * ControlBlock.LINE_PAIR;
     }
 
     /** Announces an access, with a full fence. */
-    public void begin() {
+    public final void begin() {
         long lane = lane();
-        for (int attempt = 0; ; attempt = Backoff.pause(attempt)) {
-            long idle = Ordered.getAcquire(lanes, lane) & -2;
-            if (Ordered.compareAndSet(lanes, lane, idle, idle + 1)) {
-                return;
-            }
+        if (!tryBegin(lane)) {
+            contend(lane);
         }
     }
 
     /** Ends this thread's access. Its loads and stores come before whatever the owner does next. */
-    public void end() {
+    public final void end() {
         long lane = lane();
-        Ordered.setRelease(lanes, lane, Ordered.getAcquire(lanes, lane) + 1);
+        setRelease(lane, getAcquire(lane) + 1);
     }
 
     /** Waits for every access that is under way. The caller has withdrawn something with a volatile store. */
-    public void awaitCurrent() {
-        for (long rank = 0; rank < lanes.byteSize(); rank += ControlBlock.LINE_PAIR) {
+    public final void awaitCurrent() {
+        for (long rank = firstLanes; rank < segment().byteSize(); rank += ControlBlock.LINE_PAIR) {
             for (int index = 0; index < LANES; index++) {
                 long lane = rank + (long) index * Long.BYTES;
-                long seen = Ordered.getVolatile(lanes, lane);
+                long seen = getVolatile(lane);
                 if ((seen & 1) != 0) {
                     awaitChange(lane, seen);
                 }
@@ -52,8 +49,19 @@ public final class Announcements {
         }
     }
 
+    private boolean tryBegin(long lane) {
+        long idle = getAcquire(lane) & -2;
+        return compareAndSet(lane, idle, idle + 1);
+    }
+
+    private void contend(long lane) {
+        for (int attempt = 0; !tryBegin(lane); ) {
+            attempt = Backoff.pause(attempt);
+        }
+    }
+
     private void awaitChange(long lane, long seen) {
-        for (int attempt = 0; Ordered.getAcquire(lanes, lane) == seen; ) {
+        for (int attempt = 0; getAcquire(lane) == seen; ) {
             attempt = Backoff.pause(attempt);
         }
     }

@@ -1,6 +1,6 @@
 package casement.exposure;
 
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
@@ -17,19 +17,18 @@ import java.util.Objects;
  *    …  128 bytes per rank of the node (dynamic only)   {@link Announcements}
  * </pre>
  */
-public final class ControlBlock {
+public final class ControlBlock extends Span {
     static final int LINE_PAIR = 128;
     static final long LOCK_OFFSET = 0;
     static final long TABLE_OFFSET = LINE_PAIR;
     static final long STRIPES_OFFSET = 2 * LINE_PAIR;
     private static final long SIGNALS_OFFSET = STRIPES_OFFSET + Stripes.COUNT * LINE_PAIR;
 
-    private final MemorySegment memory;
     private final int signals;
 
     /** Views the control block of a window with this many ranks. */
     public ControlBlock(MemorySegment memory, int ranks) {
-        this.memory = memory;
+        super(memory);
         this.signals = Signals.count(ranks);
     }
 
@@ -40,20 +39,16 @@ public final class ControlBlock {
 
     /** Sets a signal, with a full fence: earlier stores are seen first, and a sleeping owner is seen afterwards. */
     public void signal(int slot, long value) {
-        Ordered.setVolatile(memory, signalOffset(slot), value);
+        setVolatile(signalOffset(slot), value);
     }
 
     /** Reads a signal, and with it everything that its writer stored before. */
     public long readSignal(int slot) {
-        return Ordered.getAcquire(memory, signalOffset(slot));
+        return getAcquire(signalOffset(slot));
     }
 
-    MemorySegment memory() {
-        return memory;
-    }
-
-    MemorySegment announcements() {
-        return memory.asSlice(announcementsOffset(signals));
+    long announcementsOffset() {
+        return announcementsOffset(signals);
     }
 
     private long signalOffset(int slot) {

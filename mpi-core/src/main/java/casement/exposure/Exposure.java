@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Exposure {
     private final int rank;
     private final ControlBlock control;
-    private final Updater updater;
+    private final Stripes stripes;
     private final NodeAlerts alerts;
     private final @Nullable Region whole;
     private final @Nullable RegionTable table;
@@ -22,7 +22,7 @@ public final class Exposure {
     public Exposure(int rank, ControlBlock control, @Nullable Region whole, NodeAlerts alerts) {
         this.rank = rank;
         this.control = control;
-        this.updater = new Updater(control);
+        this.stripes = new Stripes(control);
         this.alerts = alerts;
         this.whole = whole;
         this.table = whole == null ? new RegionTable(control) : null;
@@ -32,8 +32,8 @@ public final class Exposure {
         return control;
     }
 
-    public Updater updater() {
-        return updater;
+    public Stripes stripes() {
+        return stripes;
     }
 
     public NodeAlerts alerts() {
@@ -58,12 +58,12 @@ public final class Exposure {
     public Region resolve(Opcode opcode, long position, long length) {
         Region region = whole != null ? whole : Objects.requireNonNull(table).find(rank, position, length);
         if (!region.contains(position, length)) {
-            throw Ranges.outsideWindow(rank, position, length, region.memory().byteSize());
+            throw Ranges.outsideWindow(rank, position, length, region.size());
         }
         if (opcode.isArithmetic() && !region.isNativeOrder()) {
             throw Buffers.notNativeOrder("rank " + rank + "'s window memory");
         }
-        if (!region.memory().scope().isAlive()) {
+        if (!region.segment().scope().isAlive()) {
             throw ErrorClass.BUFFER.error("rank %d's window memory has been freed, or its arena closed", rank);
         }
         return region;

@@ -1,7 +1,6 @@
 package casement.exposure;
 
-import casement.memory.Ordered;
-import java.lang.foreign.MemorySegment;
+import casement.memory.Span;
 
 /**
  * The passive-target lock of one rank's window, for origins on its node and, through its owner, for remote ones.
@@ -15,7 +14,7 @@ import java.lang.foreign.MemorySegment;
  * does while admitting them all. So each side gets past a stream of the other. Every change is an atomic update with
  * volatile ordering. Nothing here blocks: a caller that is not granted the lock keeps a claim, and polls it.
  */
-public final class LockWord {
+public final class LockWord extends Span {
     /** The most ranks that can hold or want one lock. */
     public static final int MAX_RANKS = (1 << 15) - 1;
 
@@ -32,10 +31,8 @@ public final class LockWord {
     private static final int NEXT_SHIFT = 48;
     private static final long TICKETS = 0xFFFF;
 
-    private final MemorySegment memory;
-
     public LockWord(ControlBlock control) {
-        this.memory = control.memory();
+        super(control.segment());
     }
 
     /** Takes the lock, or joins its queue. Returns {@link #GRANTED}, or a claim for {@link #poll}. */
@@ -77,7 +74,7 @@ public final class LockWord {
     /** Releases the lock. Returns whether somebody can now go on, and should be woken. */
     public boolean release(boolean exclusive) {
         if (!exclusive) {
-            long before = Ordered.getAndAdd(memory, ControlBlock.LOCK_OFFSET, -READER);
+            long before = getAndAdd(ControlBlock.LOCK_OFFSET, -READER);
             return (before & READERS) == READER && next(before) != serving(before);
         }
         while (true) {
@@ -93,11 +90,11 @@ public final class LockWord {
     }
 
     private long read() {
-        return Ordered.getVolatile(memory, ControlBlock.LOCK_OFFSET);
+        return getVolatile(ControlBlock.LOCK_OFFSET);
     }
 
     private boolean replace(long expected, long word) {
-        return Ordered.compareAndSet(memory, ControlBlock.LOCK_OFFSET, expected, word);
+        return compareAndSet(ControlBlock.LOCK_OFFSET, expected, word);
     }
 
     private static int next(long word) {

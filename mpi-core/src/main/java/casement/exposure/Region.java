@@ -2,12 +2,14 @@ package casement.exposure;
 
 import casement.memory.Block;
 import casement.memory.LibraryMemory;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of window memory as its owner sees it: a whole window, or one attached region of a dynamic window. */
-public final class Region {
-    private final MemorySegment memory;
+public final class Region extends Span {
+    private final MemorySegment given;
+    private final long size;
     private final @Nullable Block pinned;
     private final long heapOffset;
     private final boolean nativeOrder;
@@ -18,15 +20,25 @@ public final class Region {
      * Takes memory into a window. It stays reachable, and if it is library memory it is not reused, until {@link
      * #release}, whoever frees or drops it meanwhile.
      */
-    public Region(MemorySegment memory, boolean nativeOrder) {
-        this.memory = memory;
+    public Region(MemorySegment given, boolean nativeOrder) {
+        Block block = LibraryMemory.pin(given);
+        long offset = block == null ? -1 : LibraryMemory.offsetOf(given);
+        // Through the heap, as its peers do, the owner needs no check that the user has not freed it.
+        super(offset < 0 ? given : LibraryMemory.heap().asSlice(offset, given.byteSize()));
+        this.given = given;
+        this.size = given.byteSize();
         this.nativeOrder = nativeOrder;
-        pinned = LibraryMemory.pin(memory);
-        heapOffset = pinned == null ? -1 : LibraryMemory.offsetOf(memory);
+        this.pinned = block;
+        this.heapOffset = offset;
     }
 
-    public MemorySegment memory() {
-        return memory;
+    /** The memory as the user gave it. */
+    public MemorySegment given() {
+        return given;
+    }
+
+    public long size() {
+        return size;
     }
 
     /** Where the memory lies in this process's shared heap, or -1 if peers cannot map it. */
@@ -45,7 +57,7 @@ public final class Region {
 
     /** Whether the region has all of {@code length} bytes from a position. */
     public boolean contains(long position, long length) {
-        return Ranges.fits(position - base, length, memory.byteSize());
+        return Ranges.fits(position - base, length, size);
     }
 
     /** Counts a transfer that a link makes to or from the memory, outside the handler that started it. */

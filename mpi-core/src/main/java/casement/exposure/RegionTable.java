@@ -2,9 +2,8 @@ package casement.exposure;
 
 import casement.error.ErrorClass;
 import casement.memory.Block;
-import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,16 +32,16 @@ public final class RegionTable {
     private static final int FIRST_SLOTS = 16;
     private static final int MAX_SLOTS = 1 << 30;
 
-    private final MemorySegment control;
+    private final ControlBlock control;
     private final Announcements announcements;
     private final long[] lastSerials = new long[Displacements.CLASSES];
     private @Nullable Region[] slots = new Region[1];
     private @Nullable Block shared;
-    private MemorySegment sharedSlots = MemorySegment.NULL;
+    private Span sharedSlots = new Span(MemorySegment.NULL);
     private int count;
 
     public RegionTable(ControlBlock control) {
-        this.control = control.memory();
+        this.control = control;
         this.announcements = new Announcements(control, 0);
     }
 
@@ -51,7 +50,7 @@ public final class RegionTable {
         if (2 * (count + 1) > slots.length) {
             grow();
         }
-        region.placeAt(newBase(region.memory().byteSize()));
+        region.placeAt(newBase(region.size()));
         publish(region, slots, sharedSlots);
         count++;
     }
@@ -61,7 +60,7 @@ public final class RegionTable {
         int slot = Displacements.slotOf(region.base(), slots.length - 1);
         slots[slot] = null;
         count--;
-        Ordered.setVolatile(sharedSlots, (long) slot * SLOT_BYTES, 0);
+        sharedSlots.setVolatile((long) slot * SLOT_BYTES, 0);
         announcements.awaitCurrent();
     }
 
@@ -72,12 +71,7 @@ public final class RegionTable {
             throw Ranges.notAttached(ownRank, displacement, length);
         }
         if (!region.contains(displacement, length)) {
-            throw Ranges.outsideRegion(
-                    ownRank,
-                    displacement,
-                    length,
-                    region.base(),
-                    region.memory().byteSize());
+            throw Ranges.outsideRegion(ownRank, displacement, length, region.base(), region.size());
         }
         return region;
     }
@@ -122,27 +116,28 @@ public final class RegionTable {
         }
         @Nullable Region[] larger = new Region[Math.max(FIRST_SLOTS, 2 * slots.length)];
         Block block = LibraryMemory.allocate((long) larger.length * SLOT_BYTES);
+        Span largerShared = new Span(block.memory());
         for (Region region : regions()) {
-            publish(region, larger, block.memory());
+            publish(region, larger, largerShared);
         }
         long descriptor = block.offset() | Integer.numberOfTrailingZeros(larger.length);
-        Ordered.setVolatile(control, ControlBlock.TABLE_OFFSET, descriptor);
+        control.setVolatile(ControlBlock.TABLE_OFFSET, descriptor);
         announcements.awaitCurrent();
         if (shared != null) {
             shared.free();
         }
         slots = larger;
         shared = block;
-        sharedSlots = block.memory();
+        sharedSlots = largerShared;
     }
 
-    private static void publish(Region region, @Nullable Region[] slots, MemorySegment sharedSlots) {
+    private static void publish(Region region, @Nullable Region[] slots, Span sharedSlots) {
         int slot = Displacements.slotOf(region.base(), slots.length - 1);
         slots[slot] = region;
         long at = (long) slot * SLOT_BYTES;
-        Bytes.putLong(sharedSlots, at + SIZE_OFFSET, region.memory().byteSize());
+        sharedSlots.putWord(at + SIZE_OFFSET, Long.BYTES, region.size());
         // The owner is the one that refuses arithmetic on the wrong byte order, so such memory is not offered.
-        Bytes.putLong(sharedSlots, at + HEAP_OFFSET_OFFSET, region.isNativeOrder() ? region.heapOffset() : -1);
-        Ordered.setRelease(sharedSlots, at, region.base());
+        sharedSlots.putWord(at + HEAP_OFFSET_OFFSET, Long.BYTES, region.isNativeOrder() ? region.heapOffset() : -1);
+        sharedSlots.setRelease(at, region.base());
     }
 }

@@ -1,14 +1,13 @@
 package casement.exposure;
 
-import casement.memory.Ordered;
-import java.lang.foreign.MemorySegment;
+import casement.memory.Span;
 
 /**
  * The one mechanism that makes accumulates atomic, from every path: spin locks striped over a window's positions. Locks
  * rather than atomic instructions cover unaligned and 16-byte elements too, and let bulk work use vectors. An element
  * belongs to the stripe of its first byte. A thread holds one stripe at a time, and never blocks while it does.
  */
-public final class Stripes {
+public final class Stripes extends Span {
     static final int COUNT = 16;
 
     /** Large enough that bulk work pays little for locks, and small enough that it holds each for under a microsecond. */
@@ -19,10 +18,8 @@ public final class Stripes {
     /** Spreads the regions of a dynamic window, which all start at multiples of a power of two. */
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-    private final MemorySegment control;
-
     public Stripes(ControlBlock control) {
-        this.control = control.memory();
+        super(control.segment());
     }
 
     /** The number of bytes from a position on that are sure to have the same stripe. */
@@ -37,18 +34,18 @@ public final class Stripes {
     }
 
     public void acquire(long stripe) {
-        if (Ordered.getAndSet(control, stripe, 1) != 0) {
+        if (getAndSet(stripe, 1) != 0) {
             contend(stripe);
         }
     }
 
     public void release(long stripe) {
-        Ordered.setRelease(control, stripe, 0);
+        setRelease(stripe, 0);
     }
 
     private void contend(long stripe) {
         int attempt = 0;
-        while (Ordered.getAcquire(control, stripe) != 0 || Ordered.getAndSet(control, stripe, 1) != 0) {
+        while (getAcquire(stripe) != 0 || getAndSet(stripe, 1) != 0) {
             attempt = Backoff.pause(attempt);
         }
     }

@@ -1,6 +1,6 @@
 package casement.exposure;
 
-import casement.memory.Bytes;
+import casement.memory.Span;
 import casement.op.Operator;
 import casement.type.Element;
 import casement.type.Strided;
@@ -16,38 +16,48 @@ import org.jspecify.annotations.Nullable;
 public final class Updater {
     private static final long NO_STRIPE = -1;
 
-    private final Stripes stripes;
-
-    public Updater(ControlBlock control) {
-        this.stripes = new Stripes(control);
-    }
+    private Updater() {}
 
     /**
      * Applies an operation of 1 to 8 bytes: for anything but a put or a get, one element without padding.
      *
      * @return the old value, unless the action returns none
      */
-    public long applyWord(
-            Opcode opcode, MemorySegment memory, long offset, long position, int bytes, long operand, long expected) {
+    public static long applyWord(
+            Opcode opcode,
+            Stripes stripes,
+            Span memory,
+            long offset,
+            long position,
+            int bytes,
+            long operand,
+            long expected) {
         Action action = opcode.action();
         if (action == Action.PUT) {
-            Bytes.putWord(memory, offset, bytes, operand);
+            memory.putWord(offset, bytes, operand);
             return 0;
         }
         return action == Action.GET
-                ? Bytes.getWord(memory, offset, bytes)
-                : updateWord(opcode, memory, offset, position, bytes, operand, expected);
+                ? memory.getWord(offset, bytes)
+                : updateWord(opcode, stripes, memory, offset, position, bytes, operand, expected);
     }
 
     /** The atomic cases of {@link #applyWord}. */
-    public long updateWord(
-            Opcode opcode, MemorySegment memory, long offset, long position, int bytes, long operand, long expected) {
+    public static long updateWord(
+            Opcode opcode,
+            Stripes stripes,
+            Span memory,
+            long offset,
+            long position,
+            int bytes,
+            long operand,
+            long expected) {
         long stripe = Stripes.of(position);
         stripes.acquire(stripe);
         try {
-            long old = Bytes.getWord(memory, offset, bytes);
+            long old = memory.getWord(offset, bytes);
             if (opcode.action() == Action.COMPARE_AND_SWAP ? old == expected : opcode.hasOperand()) {
-                Bytes.putWord(memory, offset, bytes, opcode.operator().applyWord(opcode.element(), old, operand));
+                memory.putWord(offset, bytes, opcode.operator().applyWord(opcode.element(), old, operand));
             }
             return old;
         } finally {
@@ -61,8 +71,9 @@ public final class Updater {
      * @param operands null if the opcode has none
      * @param results null if the action returns none
      */
-    public void applyBlocks(
+    public static void applyBlocks(
             Opcode opcode,
+            Stripes stripes,
             MemorySegment memory,
             long offset,
             long position,
@@ -78,13 +89,26 @@ public final class Updater {
         } else if (opcode.action() == Action.GET && results != null) {
             Strided.copy(memory, offset, stride, results, resultsAt, length, length, count);
         } else {
-            update(opcode, memory, offset, position, length, stride, count, operands, operandsAt, results, resultsAt);
+            update(
+                    opcode,
+                    stripes,
+                    memory,
+                    offset,
+                    position,
+                    length,
+                    stride,
+                    count,
+                    operands,
+                    operandsAt,
+                    results,
+                    resultsAt);
         }
     }
 
     /** The atomic cases of {@link #applyBlocks}. */
-    public void update(
+    public static void update(
             Opcode opcode,
+            Stripes stripes,
             MemorySegment memory,
             long offset,
             long position,
@@ -104,7 +128,7 @@ public final class Updater {
                 for (long at = block * stride, end = at + length; at < end; ) {
                     long stripe = Stripes.of(position + at);
                     if (stripe != held) {
-                        release(held);
+                        release(stripes, held);
                         held = NO_STRIPE;
                         stripes.acquire(stripe);
                         held = stripe;
@@ -122,7 +146,7 @@ public final class Updater {
                 }
             }
         } finally {
-            release(held);
+            release(stripes, held);
         }
     }
 
@@ -131,7 +155,7 @@ public final class Updater {
         operator.apply(element, in, inAt, inOut, at, bytes >>> Integer.numberOfTrailingZeros(element.extent()));
     }
 
-    private void release(long stripe) {
+    private static void release(Stripes stripes, long stripe) {
         if (stripe != NO_STRIPE) {
             stripes.release(stripe);
         }

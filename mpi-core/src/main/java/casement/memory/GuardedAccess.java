@@ -102,10 +102,6 @@ final class GuardedAccess {
         return (long) LONG.getAndSet(memory, at, value);
     }
 
-    static long getAndOr(MemorySegment memory, long at, long bits) {
-        return (long) LONG.getAndBitwiseOr(memory, at, bits);
-    }
-
     static long getAndAdd(MemorySegment memory, long at, long delta) {
         return (long) LONG.getAndAdd(memory, at, delta);
     }

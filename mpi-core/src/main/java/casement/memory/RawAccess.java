@@ -38,12 +38,9 @@ final class RawAccess {
         return canRead(memory, at, bytes) && !memory.isReadOnly();
     }
 
-    /** Whether an ordered access may be made: to an aligned long, in memory that is never freed, reachable or not. */
-    @SuppressWarnings("ReferenceEquality")
-    static boolean canOrder(MemorySegment memory, long at) {
-        return canWrite(memory, at, Long.BYTES)
-                && memory.scope() == GLOBAL
-                && ((memory.address() + at) & (Long.BYTES - 1)) == 0;
+    /** Whether all of the segment may be written by its address, even while the segment is unreachable. */
+    static boolean isPermanent(MemorySegment memory) {
+        return canWrite(memory, 0, memory.byteSize()) && memory.scope().equals(GLOBAL);
     }
 
     @SuppressWarnings("ReferenceEquality")

@@ -2,6 +2,8 @@ package casement.memory;
 
 import casement.error.ErrorClass;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
@@ -16,21 +18,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Words {
     private static final ByteOrder NATIVE = ByteOrder.nativeOrder();
+    private static final VarHandle LONG = MethodHandles.byteBufferViewVarHandle(long[].class, NATIVE);
+    private static final VarHandle INT = MethodHandles.byteBufferViewVarHandle(int[].class, NATIVE);
 
     private Words() {}
 
     /** Throws {@code ERR_BUFFER} if it is no buffer, or too short */
     public static long read(@Nullable Object buffer, int bytes) {
-        if (bytes == Long.BYTES && buffer instanceof ByteBuffer source && hasWord(source, Long.BYTES)) {
-            return source.getLong(0);
+        if (bytes == Long.BYTES && buffer instanceof ByteBuffer source && source.limit() >= Long.BYTES) {
+            return (long) LONG.get(source, 0);
         }
         return bytes == Long.BYTES ? readLong(buffer) : readNarrow(buffer, bytes);
     }
 
     /** Throws {@code ERR_BUFFER} if it is no buffer, too short or read-only */
     public static void write(@Nullable Object buffer, int bytes, long word) {
-        if (bytes == Long.BYTES && buffer instanceof ByteBuffer to && hasWord(to, Long.BYTES) && !to.isReadOnly()) {
-            to.putLong(0, word);
+        if (bytes == Long.BYTES && buffer instanceof ByteBuffer to && takes(to, Long.BYTES)) {
+            LONG.set(to, 0, word);
         } else if (bytes == Long.BYTES) {
             writeLong(buffer, word);
         } else {
@@ -40,16 +44,20 @@ public final class Words {
 
     /** Throws what {@link #write} would, so that a call can refuse its result buffer before it changes anything. */
     public static void requireWritable(@Nullable Object buffer, int bytes) {
-        if (buffer instanceof ByteBuffer target && target.limit() >= bytes && !target.isReadOnly()) {
+        if (bytes == Long.BYTES && buffer instanceof ByteBuffer to && takes(to, Long.BYTES)) {
             // Only an access tells whether the buffer's arena is still open.
-            target.get(0);
+            long unused = (long) LONG.get(to, 0);
         } else {
-            write(buffer, bytes, read(buffer, bytes));
+            writeItself(buffer, bytes);
         }
     }
 
-    private static boolean hasWord(ByteBuffer buffer, int bytes) {
-        return buffer.limit() >= bytes && buffer.order() == NATIVE;
+    private static void writeItself(@Nullable Object buffer, int bytes) {
+        write(buffer, bytes, read(buffer, bytes));
+    }
+
+    private static boolean takes(ByteBuffer buffer, int bytes) {
+        return buffer.limit() >= bytes && !buffer.isReadOnly();
     }
 
     private static long readLong(@Nullable Object buffer) {
@@ -61,8 +69,6 @@ public final class Words {
             return source.get(0);
         } else if (buffer instanceof DoubleBuffer source && source.limit() > 0 && source.order() == NATIVE) {
             return Double.doubleToRawLongBits(source.get(0));
-        } else if (buffer instanceof ByteBuffer swapped && swapped.limit() >= Long.BYTES) {
-            return Long.reverseBytes(swapped.getLong(0));
         }
         return readAny(buffer, Long.BYTES);
     }
@@ -73,8 +79,8 @@ public final class Words {
                 return Integer.toUnsignedLong(array[0]);
             } else if (buffer instanceof IntBuffer source && source.limit() > 0 && source.order() == NATIVE) {
                 return Integer.toUnsignedLong(source.get(0));
-            } else if (buffer instanceof ByteBuffer source && hasWord(source, Integer.BYTES)) {
-                return Integer.toUnsignedLong(source.getInt(0));
+            } else if (buffer instanceof ByteBuffer source && source.limit() >= Integer.BYTES) {
+                return Integer.toUnsignedLong((int) INT.get(source, 0));
             } else if (buffer instanceof FloatBuffer source && source.limit() > 0 && source.order() == NATIVE) {
                 return Integer.toUnsignedLong(Float.floatToRawIntBits(source.get(0)));
             }
@@ -101,8 +107,6 @@ public final class Words {
             to.put(0, word);
         } else if (buffer instanceof DoubleBuffer to && to.limit() > 0 && to.order() == NATIVE && !to.isReadOnly()) {
             to.put(0, Double.longBitsToDouble(word));
-        } else if (buffer instanceof ByteBuffer swapped && swapped.limit() >= Long.BYTES && !swapped.isReadOnly()) {
-            swapped.putLong(0, Long.reverseBytes(word));
         } else {
             writeAny(buffer, Long.BYTES, word);
         }
@@ -115,8 +119,8 @@ public final class Words {
             array[0] = (int) word;
         } else if (buffer instanceof IntBuffer to && to.limit() > 0 && to.order() == NATIVE && !to.isReadOnly()) {
             to.put(0, (int) word);
-        } else if (buffer instanceof ByteBuffer to && hasWord(to, Integer.BYTES) && !to.isReadOnly()) {
-            to.putInt(0, (int) word);
+        } else if (buffer instanceof ByteBuffer to && takes(to, Integer.BYTES)) {
+            INT.set(to, 0, (int) word);
         } else {
             writeAny(buffer, bytes, word);
         }

@@ -22,8 +22,8 @@ public interface Endpoint {
      * The rank's memory, if this process can load and store it. The library then applies operations itself, and submits
      * only those for which the mapping has no memory. Asked once.
      */
-    default @Nullable Mapping mapping() {
-        return null;
+    default Mapping mapping() {
+        return Mapping.NONE;
     }
 
     /**

@@ -9,6 +9,7 @@ import casement.exposure.Exposure;
 import casement.exposure.Opcode;
 import casement.exposure.Ranges;
 import casement.exposure.Region;
+import casement.exposure.Updater;
 import casement.link.BulkListener;
 import casement.link.Channel;
 import casement.link.Engine;
@@ -65,8 +66,8 @@ final class Applier {
                 exposure.resolve(Opcode.PUT, expected, dataLength);
             }
             Region region = exposure.resolve(opcode, position, bytes);
-            old = exposure.updater()
-                    .applyWord(opcode, region.memory(), position - region.base(), position, bytes, operand, expected);
+            old = Updater.applyWord(
+                    opcode, exposure.stripes(), region, position - region.base(), position, bytes, operand, expected);
         } catch (MpiError | IllegalStateException refused) {
             refuse(action.returnsData(), refused);
             return;
@@ -136,19 +137,19 @@ final class Applier {
             long stride = frame.getLong(group + Frames.STRIDE_IN_GROUP);
             long length = frame.getInt(group + Frames.BLOCK_LENGTH_IN_GROUP);
             long count = frame.getInt(group + Frames.BLOCKS_IN_GROUP);
-            exposure.updater()
-                    .applyBlocks(
-                            opcode,
-                            region.memory(),
-                            position - region.base(),
-                            position,
-                            length,
-                            stride,
-                            count,
-                            operands,
-                            operandsAt + done,
-                            results,
-                            resultsAt + done);
+            Updater.applyBlocks(
+                    opcode,
+                    exposure.stripes(),
+                    region.segment(),
+                    position - region.base(),
+                    position,
+                    length,
+                    stride,
+                    count,
+                    operands,
+                    operandsAt + done,
+                    results,
+                    resultsAt + done);
             done += length * count;
         }
     }
@@ -161,7 +162,7 @@ final class Applier {
         long offset = frame.getLong(Frames.SPAN_START_OFFSET) + frame.getLong(Frames.GROUPS_OFFSET) - region.base();
         region.beginTransfer();
         if (put) {
-            frame.receiveBulk(region.memory(), offset, new BulkPut(region));
+            frame.receiveBulk(region.segment(), offset, new BulkPut(region));
         } else {
             failedSinceReply = false;
             channel.enqueue(new BulkReply(region, offset, bytes));
@@ -218,7 +219,7 @@ final class Applier {
             Frame frame = link.claim(Frames.REPLY_DATA_OFFSET);
             if (frame != null) {
                 Frames.reply(frame, endpoint);
-                link.commitWithBulk(region.memory(), offset, bytes, this);
+                link.commitWithBulk(region.segment(), offset, bytes, this);
             }
             return frame != null;
         }

@@ -30,7 +30,7 @@ final class AddressIndex {
 
     /** Adds a region, or raises {@code ERR_RMA_ATTACH} if it overlaps another. */
     void add(Region region) {
-        MemorySegment memory = region.memory();
+        MemorySegment memory = region.given();
         Space space = memory.isNative() ? nativeSpace : arrays.computeIfAbsent(arrayOf(memory), _ -> new Space());
         long start = memory.address();
         if (memory.byteSize() == 0) {
@@ -38,12 +38,10 @@ final class AddressIndex {
             return;
         }
         Map.Entry<Long, Region> below = space.filled.lowerEntry(start + memory.byteSize());
-        if (below != null && below.getKey() + below.getValue().memory().byteSize() > start) {
+        if (below != null && below.getKey() + below.getValue().size() > start) {
             throw ErrorClass.RMA_ATTACH.error(
                     "the %d bytes overlap the region of %d bytes that is attached at displacement %d",
-                    memory.byteSize(),
-                    below.getValue().memory().byteSize(),
-                    below.getValue().base());
+                    memory.byteSize(), below.getValue().size(), below.getValue().base());
         }
         space.filled.put(start, region);
     }
@@ -65,7 +63,7 @@ final class AddressIndex {
 
     /** Removes a region that was just added, or that {@link #startingAt} returned. */
     void remove(Region region) {
-        MemorySegment memory = region.memory();
+        MemorySegment memory = region.given();
         Space space = spaceOf(memory);
         if (space == null) {
             return;

@@ -49,7 +49,7 @@ public final class Attachments {
             throw ErrorClass.BASE.error(
                     "no region of %s starts where this memory of %d bytes does", window.get(), start.byteSize());
         }
-        modules.detach(region.memory(), region.base());
+        modules.detach(region.given(), region.base());
         withdraw(region);
     }
 

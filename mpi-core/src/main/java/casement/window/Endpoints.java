@@ -65,12 +65,12 @@ final class Endpoints implements WindowContext {
         boolean shares = known.sharesMemoryWith(rank);
         ControlBlock control = own ? home.exposure().control() : known.control(rank);
         Region whole = home.exposure().whole();
-        Mapping mapping = null;
+        Mapping mapping = Mapping.NONE;
         if (whole != null) {
-            MemorySegment memory = own ? whole.memory() : known.memory(rank);
-            mapping = memory == null ? null : new Mapping(memory, null, control);
+            MemorySegment memory = own ? whole.segment() : known.memory(rank);
+            mapping = memory == null ? Mapping.NONE : new Mapping(memory, control);
         } else if (shares) {
-            MappedRegions regions = new MappedRegions(rank, known.heap(rank), control, windows.localIndex());
+            MappedRegions regions = new MappedRegions(rank, control, windows.localIndex());
             mapping = new Mapping(known.heap(rank), regions, control);
         }
         return new MappedEndpoint(this, rank, transport, control, mapping);

@@ -28,10 +28,10 @@ final class MappedEndpoint implements Endpoint {
     private final NodeAlerts alerts;
     private final ControlBlock control;
     private final LockWord lock;
-    private final @Nullable Mapping mapping;
+    private final Mapping mapping;
     private volatile @Nullable Endpoint relay;
 
-    MappedEndpoint(Endpoints window, int rank, String transport, ControlBlock control, @Nullable Mapping mapping) {
+    MappedEndpoint(Endpoints window, int rank, String transport, ControlBlock control, Mapping mapping) {
         this.window = window;
         this.rank = rank;
         this.worldRank = window.worldRank(rank);
@@ -44,7 +44,7 @@ final class MappedEndpoint implements Endpoint {
     }
 
     @Override
-    public @Nullable Mapping mapping() {
+    public Mapping mapping() {
         return mapping;
     }
 

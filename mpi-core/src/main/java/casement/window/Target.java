@@ -5,9 +5,9 @@ import casement.error.MpiError;
 import casement.exposure.Mapping;
 import casement.exposure.Opcode;
 import casement.exposure.Ranges;
+import casement.exposure.Updater;
 import casement.link.Engine;
 import casement.memory.Buffers;
-import casement.memory.Bytes;
 import casement.memory.Words;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * applied to the target's mapping at once, or submitted to its endpoint. This class has the operations of one word,
  * which must allocate nothing; {@link Transfers} has the rest.
  */
-public final class Target {
+public final class Target extends Mapping {
     /** The lock that this rank has on the target. */
     enum Lock {
         NONE,
@@ -38,7 +38,6 @@ public final class Target {
     private final boolean nativeOrder;
     private final boolean multithreaded;
     private final Endpoint endpoint;
-    private final @Nullable Mapping mapping;
     private final Engine engine;
 
     // These three belong to Epochs.
@@ -53,6 +52,7 @@ public final class Target {
     private boolean submitted;
 
     Target(int rank, Peers peers, boolean dynamic, Endpoint endpoint, Windows windows) {
+        super(endpoint.mapping());
         this.rank = rank;
         this.worldRank = peers.ranks().worldRank(rank);
         this.dynamic = dynamic;
@@ -64,7 +64,6 @@ public final class Target {
         this.multithreaded = windows.isMultithreaded();
         this.engine = windows.engine();
         this.endpoint = endpoint;
-        this.mapping = endpoint.mapping();
     }
 
     /** Whether an access epoch to the target is open and in use. If not, {@link Epochs#admit} decides. */
@@ -78,38 +77,36 @@ public final class Target {
     }
 
     /** Puts 1 to 8 bytes. */
-    public void putWord(@Nullable Object origin, int bytes, long displacement) {
+    public void put(@Nullable Object origin, int bytes, long displacement) {
         long word = Words.read(origin, bytes);
         long position = position(displacement, bytes);
-        Mapping mapped = mapping;
-        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
-        if (mapped == null || offset == Mapping.UNMAPPED) {
+        long offset = enter(position, bytes);
+        if (offset == UNMAPPED) {
             submit(Opcode.PUT, position, bytes, word, 0, null, null);
             return;
         }
         try {
-            Bytes.putWord(mapped.memory(), offset, bytes, word);
+            putWord(offset, bytes, word);
         } finally {
-            mapped.leave();
+            leave();
         }
         unfenced = true;
     }
 
     /** Gets 1 to 8 bytes. */
-    public void getWord(@Nullable Object result, int bytes, long displacement, @Nullable Completion completion) {
+    public void get(@Nullable Object result, int bytes, long displacement, @Nullable Completion completion) {
         long position = position(displacement, bytes);
-        Mapping mapped = mapping;
-        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
-        if (mapped == null || offset == Mapping.UNMAPPED) {
+        long offset = enter(position, bytes);
+        if (offset == UNMAPPED) {
             Words.requireWritable(result, bytes);
             submit(Opcode.GET, position, bytes, 0, 0, result, completion);
             return;
         }
         long word;
         try {
-            word = Bytes.getWord(mapped.memory(), offset, bytes);
+            word = getWord(offset, bytes);
         } finally {
-            mapped.leave();
+            leave();
         }
         Words.write(result, bytes, word);
     }
@@ -119,7 +116,7 @@ public final class Target {
      *
      * @param result where the old value goes, which the caller has checked; or null to drop it
      */
-    public void updateWord(
+    public void update(
             Opcode opcode,
             int bytes,
             long displacement,
@@ -129,28 +126,26 @@ public final class Target {
             @Nullable Completion completion) {
         requireOrderFor(opcode);
         long position = position(displacement, bytes);
-        Mapping mapped = mapping;
-        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
-        if (mapped == null || offset == Mapping.UNMAPPED) {
+        long offset = enter(position, bytes);
+        if (offset == UNMAPPED) {
             submit(opcode, position, bytes, operand, expected, result, completion);
             return;
         }
-        long old = mapped.updateAndLeave(opcode, offset, position, bytes, operand, expected);
+        long old = updateAndLeave(opcode, offset, position, bytes, operand, expected);
         if (result != null) {
             Words.write(result, bytes, old);
         }
     }
 
     /** Updates one element atomically, waits for that, and returns the old value. */
-    public long fetchWord(Opcode opcode, int bytes, long displacement, long operand, long expected) {
+    public long fetch(Opcode opcode, int bytes, long displacement, long operand, long expected) {
         requireOrderFor(opcode);
         long position = position(displacement, bytes);
-        Mapping mapped = mapping;
-        long offset = mapped == null ? Mapping.UNMAPPED : mapped.enter(position, bytes);
-        if (mapped == null || offset == Mapping.UNMAPPED) {
+        long offset = enter(position, bytes);
+        if (offset == UNMAPPED) {
             return submitAndWait(opcode, position, bytes, operand, expected);
         }
-        return mapped.updateAndLeave(opcode, offset, position, bytes, operand, expected);
+        return updateAndLeave(opcode, offset, position, bytes, operand, expected);
     }
 
     /** Completes this rank's operations, here and at the target, and returns the failure of one, if any. */
@@ -215,16 +210,6 @@ public final class Target {
         return endpoint;
     }
 
-    @Nullable
-    Mapping mapping() {
-        return mapping;
-    }
-
-    /** Whether this process can load and store the memory, or at least some of its regions. */
-    public boolean isMapped() {
-        return mapping != null;
-    }
-
     void notePut() {
         unfenced = true;
     }
@@ -261,6 +246,14 @@ public final class Target {
             // Further out than any window reaches.
         }
         throw outside(displacement, start, end - start);
+    }
+
+    private long updateAndLeave(Opcode opcode, long offset, long position, int bytes, long operand, long expected) {
+        try {
+            return Updater.updateWord(opcode, stripes(), this, offset, position, bytes, operand, expected);
+        } finally {
+            leave();
+        }
     }
 
     private MpiError outside(long displacement, long start, long bytes) {

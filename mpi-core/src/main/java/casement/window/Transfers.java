@@ -3,6 +3,7 @@ package casement.window;
 import casement.exposure.Action;
 import casement.exposure.Mapping;
 import casement.exposure.Opcode;
+import casement.exposure.Updater;
 import casement.memory.Bytes;
 import casement.osc.Access;
 import casement.osc.Completion;
@@ -33,24 +34,34 @@ public final class Transfers {
             @Nullable Completion completion) {
         target.requireOrderFor(opcode);
         long position = target.position(displacement, bytes);
-        Mapping mapping = target.mapping();
-        long offset = mapping == null ? Mapping.UNMAPPED : mapping.enter(position, bytes);
-        if (mapping == null || offset == Mapping.UNMAPPED) {
+        long offset = target.enter(position, bytes);
+        if (offset == Mapping.UNMAPPED) {
             submitDense(target, opcode, operands, results, position, bytes, completion);
             return;
         }
         try {
             if (opcode.isAtomic()) {
-                mapping.updater()
-                        .update(opcode, mapping.memory(), offset, position, bytes, 0, 1, operands, 0, results, 0);
+                Updater.update(
+                        opcode,
+                        target.stripes(),
+                        target.segment(),
+                        offset,
+                        position,
+                        bytes,
+                        0,
+                        1,
+                        operands,
+                        0,
+                        results,
+                        0);
             } else if (operands != null) {
-                Bytes.copy(operands, 0, mapping.memory(), offset, bytes);
+                Bytes.copy(operands, 0, target.segment(), offset, bytes);
                 target.notePut();
             } else if (results != null) {
-                Bytes.copy(mapping.memory(), offset, results, 0, bytes);
+                Bytes.copy(target.segment(), offset, results, 0, bytes);
             }
         } finally {
-            mapping.leave();
+            target.leave();
         }
     }
 
@@ -85,13 +96,12 @@ public final class Transfers {
         long signalPosition = target.position(signalDisplacement, Long.BYTES);
         boolean hasData = origin.bytes() > 0;
         long position = hasData ? target.position(displacement, layout.spanStart(count), layout.spanEnd(count)) : 0;
-        Mapping mapping = target.mapping();
         // Looking the word up first keeps the data from being written when the signal would be refused.
-        boolean signalIsMapped = mapping != null && mapping.enter(signalPosition, Long.BYTES) != Mapping.UNMAPPED;
-        if (mapping != null && signalIsMapped) {
-            mapping.leave();
+        boolean signalIsMapped = target.enter(signalPosition, Long.BYTES) != Mapping.UNMAPPED;
+        if (signalIsMapped) {
+            target.leave();
             if (!hasData || applyToMapping(target, Opcode.PUT, origin, null, position, count, layout)) {
-                target.updateWord(signal, Long.BYTES, signalDisplacement, value, 0, null, null);
+                target.update(signal, Long.BYTES, signalDisplacement, value, 0, null, null);
                 target.alert();
                 return;
             }
@@ -130,15 +140,13 @@ public final class Transfers {
             long position,
             long count,
             Layout layout) {
-        Mapping mapping = target.mapping();
         long start = layout.spanStart(count);
-        long offset =
-                mapping == null ? Mapping.UNMAPPED : mapping.enter(position + start, layout.spanEnd(count) - start);
-        if (mapping == null || offset == Mapping.UNMAPPED) {
+        long offset = target.enter(position + start, layout.spanEnd(count) - start);
+        if (offset == Mapping.UNMAPPED) {
             return false;
         }
         try {
-            MemorySegment memory = mapping.memory();
+            MemorySegment memory = target.segment();
             if (opcode.action() == Action.PUT && origin != null) {
                 Packer.copy(origin.memory(), 0, origin.count(), origin.layout(), memory, offset - start, count, layout);
                 target.notePut();
@@ -146,33 +154,33 @@ public final class Transfers {
                 Packer.copy(memory, offset - start, count, layout, result.memory(), 0, result.count(), result.layout());
                 result.writeBack();
             } else {
-                update(mapping, offset - start, new Access(opcode, position, count, layout, origin, result));
+                update(target, offset - start, new Access(opcode, position, count, layout, origin, result));
             }
             return true;
         } finally {
-            mapping.leave();
+            target.leave();
         }
     }
 
-    private static void update(Mapping mapping, long offset, Access access) {
+    private static void update(Target target, long offset, Access access) {
         TypedBuffer operands = access.operands();
         TypedBuffer results = access.results();
         RunCursor runs = access.runs();
         for (long done = 0; runs.next(access.stretchAt(done)); done += runs.blockLength() * runs.blocks()) {
             Opcode opcode = access.opcodeAt(done);
-            mapping.updater()
-                    .update(
-                            opcode,
-                            mapping.memory(),
-                            offset + runs.offset(),
-                            access.position() + runs.offset(),
-                            runs.blockLength(),
-                            runs.stride(),
-                            runs.blocks(),
-                            operands == null || !opcode.hasOperand() ? null : operands.memory(),
-                            done,
-                            results == null ? null : results.memory(),
-                            done);
+            Updater.update(
+                    opcode,
+                    target.stripes(),
+                    target.segment(),
+                    offset + runs.offset(),
+                    access.position() + runs.offset(),
+                    runs.blockLength(),
+                    runs.stride(),
+                    runs.blocks(),
+                    operands == null || !opcode.hasOperand() ? null : operands.memory(),
+                    done,
+                    results == null ? null : results.memory(),
+                    done);
         }
         Delivery delivery = access.delivery();
         if (delivery != null) {

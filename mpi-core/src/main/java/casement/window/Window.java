@@ -96,7 +96,7 @@ public final class Window {
     /** This rank's memory as the library sees it. It must never reach the user. */
     public MemorySegment ownMemory() {
         Region whole = home.exposure().whole();
-        return whole == null ? MemorySegment.NULL : whole.memory();
+        return whole == null ? MemorySegment.NULL : whole.given();
     }
 
     /** This rank's memory for the user. */

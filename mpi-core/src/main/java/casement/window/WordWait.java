@@ -5,10 +5,10 @@ import casement.exposure.Action;
 import casement.exposure.Exposure;
 import casement.exposure.Opcode;
 import casement.exposure.Region;
+import casement.exposure.Updater;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
-import casement.memory.Bytes;
 import casement.op.Operator;
 import casement.type.Element;
 import java.lang.invoke.VarHandle;
@@ -52,10 +52,10 @@ public final class WordWait implements Wait {
             long offset = position - region.base();
             // A plain look first, since taking the stripe in a loop would slow the very update that is awaited.
             VarHandle.acquireFence();
-            if (!test.passes(Bytes.getLong(region.memory(), offset))) {
+            if (!test.passes(region.getWord(offset, Long.BYTES))) {
                 return false;
             }
-            word = exposure.updater().updateWord(READ, region.memory(), offset, position, Long.BYTES, 0, 0);
+            word = Updater.updateWord(READ, exposure.stripes(), region, offset, position, Long.BYTES, 0, 0);
             return test.passes(word);
         } catch (MpiError | IllegalStateException gone) {
             failure = MpiError.from(gone);
