@@ -215,9 +215,11 @@ public class Request implements Freeable {
     final @Nullable Operation complete() {
         Operation finished = operation;
         if (finished != null) {
-            // First, so that a thread that may not touch the buffer leaves the request to the one that may.
-            finished.finishInCaller();
+            if (finished instanceof Receive receive) {
+                receive.requireOwner(); // Before anything changes, so that the owner can still complete the request.
+            }
             operation = null;
+            finished.finishInCaller();
             MpiError failure = finished.failure();
             if (failure != null) {
                 throw failure;

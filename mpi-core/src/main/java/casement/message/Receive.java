@@ -5,13 +5,13 @@ import static casement.message.MessageFrames.CLEAR;
 import static casement.message.MessageFrames.DATA_HEADER;
 import static casement.message.MessageFrames.FLAGS_AT;
 import static casement.message.MessageFrames.HEAP_OFFSET_AT;
-import static casement.message.MessageFrames.NOT_SHARED;
 import static casement.message.MessageFrames.LOAN;
-import static casement.message.MessageFrames.OFFER;
-import static casement.message.MessageFrames.RETURNED;
+import static casement.message.MessageFrames.NOT_SHARED;
 import static casement.message.MessageFrames.NO_TICKET;
+import static casement.message.MessageFrames.OFFER;
 import static casement.message.MessageFrames.RENDEZVOUS_LENGTH;
 import static casement.message.MessageFrames.REPLY_AT;
+import static casement.message.MessageFrames.RETURNED;
 import static casement.message.MessageFrames.START_AT;
 import static casement.message.MessageFrames.TAKEN;
 import static casement.message.MessageFrames.TAKES_BULK;
@@ -90,6 +90,14 @@ public final class Receive extends MessageOperation implements BulkListener {
     /** Whether data may still come that only {@link #finishInCaller} can store. */
     public boolean needsItsThread() {
         return !isOver() && payload.isConfined();
+    }
+
+    /** Raises {@code ERR_BUFFER} if the finished receive has data left that this thread may not store. */
+    public void requireOwner() {
+        if (deferred != null && !payload.isAccessible()) {
+            throw ErrorClass.BUFFER.error(
+                    "the receive buffer is confined to another thread, which must complete the request");
+        }
     }
 
     /** Withdraws the receive, unless a message has matched it. */
@@ -358,7 +366,8 @@ public final class Receive extends MessageOperation implements BulkListener {
 
     private MpiError incomplete() {
         return ErrorClass.BUFFER.error(
-                "the message from %s is incomplete: its send buffer was freed too early", context.describe(source, tag));
+                "the message from %s is incomplete: its send buffer was freed too early",
+                context.describe(source, tag));
     }
 
     private MpiError truncation() {

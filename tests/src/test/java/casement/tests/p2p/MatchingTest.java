@@ -96,7 +96,7 @@ class MatchingTest {
                 receives[i].cancel();
                 assertThat(receives[i].waitStatus().isCancelled()).isTrue();
             } else {
-                unmatched.remove(expected);
+                unmatched.remove(/* element */ expected);
                 assertStatus(receives[i].waitStatus(), previous(), sentTags[expected], Integer.BYTES);
                 assertThat(got[i]).containsExactly(expected);
             }

@@ -26,6 +26,7 @@ import mpi.MPI;
 import mpi.Prequest;
 import mpi.Request;
 import mpi.Status;
+import mpi.Win;
 import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
@@ -126,18 +127,24 @@ class RequestTest {
     }
 
     @Test
-    void messagesAndCollectivesMixInOneArray() {
+    void messagesCollectivesAndRmaMixInOneArray() {
         int[] sum = {1};
+        int[] fetched = new int[1];
         byte[] into = new byte[LONG];
-        Request[] requests = {
-            COMM_WORLD.iAllReduce(sum, 1, MPI.INT, MPI.SUM),
-            MPI.REQUEST_NULL,
-            COMM_WORLD.iRecv(into, LONG, MPI.BYTE, previous(), 0),
-            COMM_WORLD.iBarrier(),
-            COMM_WORLD.isSend(pattern(LONG, 1), LONG, MPI.BYTE, next(), 0)
-        };
-        assertThat(IntStream.range(0, 5).map(_ -> Request.waitAny(requests)).toArray())
-                .containsExactlyInAnyOrder(0, 2, 3, 4, MPI.UNDEFINED);
+        try (Win window = Win.create(MemorySegment.ofArray(new int[] {rank() + 5}), 4, MPI.INFO_NULL, COMM_WORLD)) {
+            window.lockAll(0);
+            Request[] requests = {
+                COMM_WORLD.iAllReduce(sum, 1, MPI.INT, MPI.SUM),
+                MPI.REQUEST_NULL,
+                COMM_WORLD.iRecv(into, LONG, MPI.BYTE, previous(), 0),
+                window.rGet(fetched, 1, MPI.INT, next(), 0, 1, MPI.INT),
+                COMM_WORLD.isSend(pattern(LONG, 1), LONG, MPI.BYTE, next(), 0)
+            };
+            assertThat(IntStream.range(0, 5).map(_ -> Request.waitAny(requests)).toArray())
+                    .containsExactlyInAnyOrder(0, 2, 3, 4, MPI.UNDEFINED);
+            assertThat(fetched).containsExactly(next() + 5);
+            window.unlockAll();
+        }
         assertThat(sum).containsExactly(size());
         assertStartsWith(MemorySegment.ofArray(into), pattern(LONG, 1));
     }

@@ -112,8 +112,8 @@ class ThreadsTest {
                 ExecutorService stranger = Executors.newSingleThreadExecutor()) {
             MemorySegment into = arena.allocate(LONG);
             Request receive = COMM_WORLD.iRecv(into, LONG, MPI.BYTE, next(), 1);
-            COMM_WORLD.barrier();
             stranger.submit(() -> {
+                        COMM_WORLD.barrier();
                         COMM_WORLD.send(pattern(LONG, 1), LONG, MPI.BYTE, next(), 1);
                         assertError(MPI.ERR_BUFFER, receive::waitFor, "another thread");
                     })
