@@ -2,10 +2,11 @@ package casement.message;
 
 import casement.link.Engine;
 import casement.link.Poller;
+import casement.memory.Block;
 import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,12 +37,12 @@ final class Loans implements Poller {
     private static final int MAX_SLOTS = 16;
     private static final long PATIENCE_NANOS = 2_000;
     private static final long BYTES_COPIED_PER_NANO = 4;
-    private static final VarHandle WORD = ValueLayout.JAVA_LONG.varHandle();
 
     /** A slot, and the loan that it serves. */
     static final class Slot {
         final int ticket;
         final long offset;
+        private final Span memory;
         private @Nullable Peer borrower;
 
         /** Null once the loan is recalled. */
@@ -52,9 +53,10 @@ final class Loans implements Poller {
         private boolean timed;
         private long deadline;
 
-        private Slot(int ticket, long offset) {
+        private Slot(int ticket, Block block) {
             this.ticket = ticket;
-            this.offset = offset;
+            this.offset = block.offset();
+            this.memory = new Span(block.memory());
         }
     }
 
@@ -68,9 +70,9 @@ final class Loans implements Poller {
     }
 
     /** For the receiver, before and after it copies: whether the data must be read from the slot at this offset. */
-    static boolean isRecalled(MemorySegment lenderHeap, long slotOffset) {
+    static boolean isRecalled(Span lenderHeap, long slotOffset) {
         VarHandle.loadLoadFence();
-        return (long) WORD.getAcquire(lenderHeap, slotOffset) != 0;
+        return lenderHeap.getAcquire(slotOffset) != 0;
     }
 
     /** Whether dense data of eager size is worth lending. A peer that has let a loan lapse gets none until it is back. */
@@ -90,7 +92,7 @@ final class Loans implements Poller {
             }
         }
         // Never freed: a receiver may read it after this rank has finalized.
-        Slot slot = new Slot(slots.size() + 1, LibraryMemory.allocate(DATA_OFFSET + Peer.MAX_INLINE).offset());
+        Slot slot = new Slot(slots.size() + 1, LibraryMemory.allocate(DATA_OFFSET + Peer.MAX_INLINE));
         slots.add(slot);
         return slot;
     }
@@ -110,7 +112,9 @@ final class Loans implements Poller {
 
     void onReturned(Peer borrower, int ticket) {
         MessageFrames.require(
-                ticket > 0 && ticket <= slots.size() && borrower.equals(slots.get(ticket - 1).borrower), "loan", ticket);
+                ticket > 0 && ticket <= slots.size() && borrower.equals(slots.get(ticket - 1).borrower),
+                "loan",
+                ticket);
         Slot slot = slots.get(ticket - 1);
         slot.borrower = null;
         taken--;
@@ -118,7 +122,7 @@ final class Loans implements Poller {
             release(slot, slot.send);
         } else {
             borrower.lapsedLoans--;
-            WORD.setRelease(LibraryMemory.heap(), slot.offset, 0L);
+            slot.memory.setRelease(0, 0);
         }
     }
 
@@ -144,9 +148,8 @@ final class Loans implements Poller {
     }
 
     private void recall(Slot slot, Peer borrower, Send send) {
-        MemorySegment heap = LibraryMemory.heap();
-        Bytes.copy(heap, slot.dataOffset, heap, slot.offset + DATA_OFFSET, slot.bytes);
-        WORD.setRelease(heap, slot.offset, 1L);
+        Bytes.copy(LibraryMemory.heap(), slot.dataOffset, slot.memory.segment(), DATA_OFFSET, slot.bytes);
+        slot.memory.setRelease(0, 1);
         VarHandle.storeStoreFence(); // The program's next stores to its buffer must not overtake the word.
         borrower.lapsedLoans++;
         release(slot, send);

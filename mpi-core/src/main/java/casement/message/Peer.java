@@ -10,6 +10,7 @@ import static casement.message.MessageFrames.require;
 import casement.link.Channel;
 import casement.link.Engine;
 import casement.memory.LibraryMemory;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 
 /** What this rank knows of one other rank, or of itself, with which it exchanges messages. */
@@ -31,6 +32,9 @@ final class Peer {
     /** Whether it is another rank that shares memory with this one, and can be expected to have a core of its own. */
     final boolean runsBeside;
 
+    /** The peer's whole heap, which is empty unless it shares memory with this rank. */
+    final Span heap;
+
     final Tickets<Send> sends = new Tickets<>();
     final Tickets<Receive> receives = new Tickets<>();
 
@@ -47,7 +51,8 @@ final class Peer {
 
     Peer(Engine engine, int rank) {
         this.channel = engine.channel(rank);
-        this.runsBeside = rank != engine.rank() && !engine.isCrowded() && LibraryMemory.shares(rank);
+        this.heap = new Span(LibraryMemory.shares(rank) ? LibraryMemory.peerHeap(rank) : MemorySegment.NULL);
+        this.runsBeside = rank != engine.rank() && !engine.isCrowded() && sharesMemory();
         this.inlineLimit = Math.min(channel.maxFrame() - EAGER_HEADER, MAX_INLINE);
         this.eagerLimit = channel.carriesBulk() ? BULK_EAGER_LIMIT : inlineLimit;
     }
@@ -58,17 +63,16 @@ final class Peer {
     }
 
     boolean sharesMemory() {
-        return LibraryMemory.shares(rank());
-    }
-
-    MemorySegment heap() {
-        return LibraryMemory.peerHeap(rank());
+        return heap.segment().byteSize() > 0;
     }
 
     /** Refuses a frame that names memory outside the peer's heap. */
     void requireInHeap(long offset, long bytes) {
         require(
-                offset == NOT_SHARED || (offset >= 0 && sharesMemory() && bytes <= heap().byteSize() - offset),
+                offset == NOT_SHARED
+                        || (offset >= 0
+                                && sharesMemory()
+                                && bytes <= heap.segment().byteSize() - offset),
                 "heap offset",
                 offset);
     }

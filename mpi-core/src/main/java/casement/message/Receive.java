@@ -226,12 +226,12 @@ public final class Receive extends MessageOperation implements BulkListener {
     }
 
     private void acceptLoan(Peer sender, int loan, long dataOffset, long slotOffset) {
-        MemorySegment heap = sender.heap();
+        MemorySegment heap = sender.heap.segment();
         long length = Math.min(bytes, payload.bytes());
-        if (!Loans.isRecalled(heap, slotOffset)) {
+        if (!Loans.isRecalled(sender.heap, slotOffset)) {
             store(heap, dataOffset, length);
         }
-        if (Loans.isRecalled(heap, slotOffset)) {
+        if (Loans.isRecalled(sender.heap, slotOffset)) {
             payload.rewind();
             deferred = null;
             store(heap, slotOffset + Loans.DATA_OFFSET, length);
@@ -250,12 +250,12 @@ public final class Receive extends MessageOperation implements BulkListener {
             boolean sharing = senderWaits && length >= SHARED_COPY_BYTES && sender.runsBeside;
             long roomOffset = sharing ? roomOffsetFor(sender) : NOT_SHARED;
             if (roomOffset == NOT_SHARED) {
-                acceptData(sender, senderTicket, sender.heap(), dataOffset);
+                acceptData(sender, senderTicket, sender.heap.segment(), dataOffset);
                 return;
             }
             long half = (length / 2) & -CACHE_LINE;
             clear(sender, senderTicket, half, length - half, roomOffset + half);
-            store(sender.heap(), dataOffset, half);
+            store(sender.heap.segment(), dataOffset, half);
             sender.signal(TAKEN, senderTicket);
         }
     }

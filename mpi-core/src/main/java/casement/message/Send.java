@@ -8,15 +8,15 @@ import static casement.message.MessageFrames.EAGER;
 import static casement.message.MessageFrames.EAGER_HEADER;
 import static casement.message.MessageFrames.FLAGS_AT;
 import static casement.message.MessageFrames.HEAP_OFFSET_AT;
+import static casement.message.MessageFrames.LOAN;
+import static casement.message.MessageFrames.LOAN_LENGTH;
 import static casement.message.MessageFrames.NOT_SHARED;
 import static casement.message.MessageFrames.NO_TICKET;
 import static casement.message.MessageFrames.OFFER;
-import static casement.message.MessageFrames.LOAN;
-import static casement.message.MessageFrames.LOAN_LENGTH;
-import static casement.message.MessageFrames.SLOT_OFFSET_AT;
 import static casement.message.MessageFrames.RENDEZVOUS_LENGTH;
 import static casement.message.MessageFrames.REPLY_AT;
 import static casement.message.MessageFrames.SENDER_WAITS;
+import static casement.message.MessageFrames.SLOT_OFFSET_AT;
 import static casement.message.MessageFrames.START_AT;
 import static casement.message.MessageFrames.VALUE_AT;
 import static casement.message.MessageFrames.WRITTEN;
@@ -320,7 +320,7 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
 
     private void writeIntoHeap() {
         try {
-            payload.read(receiver.heap(), roomOffset, remaining);
+            payload.read(receiver.heap.segment(), roomOffset, remaining);
         } catch (IllegalStateException closed) {
             fault = MpiError.from(closed);
         }
