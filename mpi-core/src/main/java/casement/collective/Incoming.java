@@ -1,15 +1,15 @@
 package casement.collective;
 
+import casement.memory.Bytes;
+import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 
 /** The reading end of a lane of {@link Letters}: a cursor over the pieces of messages, in the sender's heap. */
 final class Incoming {
     /** The sender's heap. */
     final MemorySegment heap;
 
-    private final long laneStart;
-    private final ByteBuffer lane;
+    private final long lane;
     private long taken;
 
     // The open letter.
@@ -19,44 +19,43 @@ final class Incoming {
     private long pieceBytes;
     private long position;
 
-    Incoming(MemorySegment heap, long laneStart) {
+    Incoming(MemorySegment heap, long lane) {
         this.heap = heap;
-        this.laneStart = laneStart;
-        this.lane = Letters.view(heap, laneStart, Letters.LANE_BYTES);
+        this.lane = lane;
     }
 
     boolean hasLetter() {
-        return Letters.hasNumber(Letters.getAcquire(lane, nextSlot()), taken + 1);
+        return Letters.hasNumber(Ordered.getAcquire(heap, nextSlot()), taken + 1);
     }
 
     /** Returns whether the next letter comes within a few microseconds. */
     boolean spinForLetter() {
-        long seen = Letters.getAcquire(lane, nextSlot());
-        return Letters.hasNumber(seen, taken + 1) || Letters.spinWhile(lane, nextSlot(), seen);
+        long seen = Ordered.getAcquire(heap, nextSlot());
+        return Letters.hasNumber(seen, taken + 1) || Letters.spinWhile(heap, nextSlot(), seen);
     }
 
     /** Opens the next letter, if it has come. */
     boolean open() {
-        int slot = nextSlot();
-        long firstWord = Letters.getAcquire(lane, slot);
+        long slot = nextSlot();
+        long firstWord = Ordered.getAcquire(heap, slot);
         if (!Letters.hasNumber(firstWord, taken + 1)) {
             return false;
         }
         stamp = (int) firstWord;
-        messageBytes = lane.getLong(slot + Letters.MESSAGE_BYTES_OFFSET);
+        messageBytes = Bytes.getLong(heap, slot + Letters.MESSAGE_BYTES_OFFSET);
         if (messageBytes <= Letters.INLINE_BYTES) {
-            pieceStart = laneStart + slot + Letters.INLINE_OFFSET;
+            pieceStart = slot + Letters.INLINE_OFFSET;
             pieceBytes = messageBytes;
         } else {
-            pieceStart = lane.getLong(slot + Letters.PIECE_START_OFFSET);
-            pieceBytes = lane.getLong(slot + Letters.PIECE_BYTES_OFFSET);
+            pieceStart = Bytes.getLong(heap, slot + Letters.PIECE_START_OFFSET);
+            pieceBytes = Bytes.getLong(heap, slot + Letters.PIECE_BYTES_OFFSET);
         }
         return true;
     }
 
     /** Gives the open letter back, and returns whether it was the last of its message. */
     boolean close() {
-        Letters.setRelease(lane, Letters.TAKEN_OFFSET, ++taken);
+        Ordered.setRelease(heap, lane + Letters.TAKEN_OFFSET, ++taken);
         position += pieceBytes;
         if (position < messageBytes) {
             return false;
@@ -87,7 +86,7 @@ final class Incoming {
         return position;
     }
 
-    private int nextSlot() {
-        return Letters.slotOffset(taken + 1);
+    private long nextSlot() {
+        return lane + Letters.slotOffset(taken + 1);
     }
 }

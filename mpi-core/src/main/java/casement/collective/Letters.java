@@ -1,10 +1,7 @@
 package casement.collective;
 
+import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * The layout of the shared memory through which one rank's blocking collectives on one communicator reach the other
@@ -39,11 +36,7 @@ final class Letters {
 
     static final int INLINE_BYTES = STRIDE - INLINE_OFFSET;
 
-    static final int HEADER_BYTES = STRIDE;
-    static final int LANE_BYTES = (1 + SLOTS) * STRIDE;
-
     private static final int SPINS = 96;
-    private static final VarHandle WORD = MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private Letters() {}
 
@@ -52,7 +45,7 @@ final class Letters {
     }
 
     static long laneOffset(int lane) {
-        return HEADER_BYTES + (long) lane * LANE_BYTES;
+        return STRIDE + (long) lane * (1 + SLOTS) * STRIDE;
     }
 
     /** Where in its lane a letter lies. */
@@ -68,27 +61,14 @@ final class Letters {
         return (int) (firstWord >>> Integer.SIZE) == (int) number;
     }
 
-    /** A header or a lane. A buffer's accessors compile in a fraction of the time that a segment's take. */
-    static ByteBuffer view(MemorySegment heap, long at, int bytes) {
-        return heap.asSlice(at, bytes).asByteBuffer().order(ByteOrder.nativeOrder());
-    }
-
-    static long getAcquire(ByteBuffer view, int at) {
-        return (long) WORD.getAcquire(view, at);
-    }
-
     /** Watches a word for a few microseconds, and returns whether it has come to differ from {@code seen}. */
-    static boolean spinWhile(ByteBuffer view, int at, long seen) {
+    static boolean spinWhile(MemorySegment heap, long at, long seen) {
         for (int spin = 0; spin < SPINS; spin++) {
-            if (getAcquire(view, at) != seen) {
+            if (Ordered.getAcquire(heap, at) != seen) {
                 return true;
             }
             Thread.onSpinWait();
         }
         return false;
-    }
-
-    static void setRelease(ByteBuffer view, int at, long value) {
-        WORD.setRelease(view, at, value);
     }
 }

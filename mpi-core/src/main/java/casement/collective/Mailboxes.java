@@ -5,8 +5,8 @@ import casement.error.MpiError;
 import casement.link.Engine;
 import casement.memory.Block;
 import casement.memory.LibraryMemory;
+import casement.memory.Ordered;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,20 +28,19 @@ final class Mailboxes {
         final Outgoing out;
         final Incoming in;
         private final int worldRank;
-        private final ByteBuffer header;
+        private final long block;
         private boolean touched;
 
         private Peer(Outgoing out, Incoming in, int worldRank, long block) {
             this.out = out;
             this.in = in;
             this.worldRank = worldRank;
-            this.header = Letters.view(in.heap, block, Letters.HEADER_BYTES);
+            this.block = block;
         }
     }
 
     private final Engine engine;
     private final Block block;
-    private final ByteBuffer header;
     private final @Nullable Peer[] peers;
     private final int[] touched;
     private int touchedCount;
@@ -51,7 +50,6 @@ final class Mailboxes {
         Members node = circle.placement().onThisNode();
         this.engine = circle.services.engine;
         this.block = block;
-        this.header = Letters.view(block.memory(), 0, Letters.HEADER_BYTES);
         this.peers = new Peer[circle.size()];
         this.touched = new int[node.size()];
         long largestPiece = Math.min(LARGEST_PIECE, Long.highestOneBit(PIECE_BUDGET / node.size()));
@@ -107,7 +105,7 @@ final class Mailboxes {
         while (touchedCount > 0) {
             Peer peer = lanesTo(touched[--touchedCount]);
             peer.touched = false;
-            if (Letters.getAcquire(peer.header, Letters.WAITING_OFFSET) != 0) {
+            if (Ordered.getAcquire(peer.in.heap, peer.block + Letters.WAITING_OFFSET) != 0) {
                 engine.alert(peer.worldRank);
             }
         }
@@ -115,7 +113,7 @@ final class Mailboxes {
 
     /** Says whether peers must alert this rank. After setting it, look at the lanes once more. */
     void setWaiting(boolean waiting) {
-        Letters.setRelease(header, Letters.WAITING_OFFSET, waiting ? 1 : 0);
+        Ordered.setRelease(block.memory(), Letters.WAITING_OFFSET, waiting ? 1 : 0);
         if (waiting) {
             VarHandle.fullFence();
         }

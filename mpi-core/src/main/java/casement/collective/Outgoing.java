@@ -3,8 +3,8 @@ package casement.collective;
 import casement.memory.Block;
 import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
+import casement.memory.Ordered;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +19,7 @@ final class Outgoing {
     private static final long SMALLEST_PIECE = 1024;
 
     private final MemorySegment heap = LibraryMemory.heap();
-    private final long laneStart;
-    private final ByteBuffer lane;
+    private final long lane;
     private final long largestPiece;
     private long posted;
     private long knownTaken;
@@ -31,9 +30,8 @@ final class Outgoing {
     private boolean lent;
 
     /** @param largestPiece a power of two */
-    Outgoing(long laneStart, long largestPiece) {
-        this.laneStart = laneStart;
-        this.lane = Letters.view(heap, laneStart, Letters.LANE_BYTES);
+    Outgoing(long lane, long largestPiece) {
+        this.lane = lane;
         this.largestPiece = Math.max(SMALLEST_PIECE, largestPiece);
     }
 
@@ -49,7 +47,7 @@ final class Outgoing {
 
     /** Returns whether the receiver takes another letter within a few microseconds. */
     boolean spinForReader() {
-        return Letters.spinWhile(lane, Letters.TAKEN_OFFSET, knownTaken);
+        return Letters.spinWhile(heap, lane + Letters.TAKEN_OFFSET, knownTaken);
     }
 
     /** Goes on with a message, and returns true once its memory is no longer needed. */
@@ -60,9 +58,9 @@ final class Outgoing {
         if (bytes > Letters.INLINE_BYTES) {
             return sendLong(stamp, from, at, bytes);
         }
-        int slot = nextSlot();
+        long slot = nextSlot();
         if (bytes > 0) {
-            Bytes.copy(from, at, heap, laneStart + slot + Letters.INLINE_OFFSET, bytes);
+            Bytes.copy(from, at, heap, slot + Letters.INLINE_OFFSET, bytes);
         }
         post(slot, stamp, bytes);
         return true;
@@ -122,24 +120,24 @@ final class Outgoing {
     /** Reads the receiver's cache line only if what is known does not suffice. */
     private boolean hasBeenTaken(long number) {
         if (knownTaken < number) {
-            knownTaken = Letters.getAcquire(lane, Letters.TAKEN_OFFSET);
+            knownTaken = Ordered.getAcquire(heap, lane + Letters.TAKEN_OFFSET);
         }
         return knownTaken >= number;
     }
 
-    private int nextSlot() {
-        return Letters.slotOffset(posted + 1);
+    private long nextSlot() {
+        return lane + Letters.slotOffset(posted + 1);
     }
 
     private void postPiece(int stamp, long messageBytes, long start, long length) {
-        int slot = nextSlot();
-        lane.putLong(slot + Letters.PIECE_START_OFFSET, start);
-        lane.putLong(slot + Letters.PIECE_BYTES_OFFSET, length);
+        long slot = nextSlot();
+        Bytes.putLong(heap, slot + Letters.PIECE_START_OFFSET, start);
+        Bytes.putLong(heap, slot + Letters.PIECE_BYTES_OFFSET, length);
         post(slot, stamp, messageBytes);
     }
 
-    private void post(int slot, int stamp, long messageBytes) {
-        lane.putLong(slot + Letters.MESSAGE_BYTES_OFFSET, messageBytes);
-        Letters.setRelease(lane, slot, Letters.firstWord(++posted, stamp));
+    private void post(long slot, int stamp, long messageBytes) {
+        Bytes.putLong(heap, slot + Letters.MESSAGE_BYTES_OFFSET, messageBytes);
+        Ordered.setRelease(heap, slot, Letters.firstWord(++posted, stamp));
     }
 }

@@ -102,6 +102,11 @@ public final class Engine {
         return crowded;
     }
 
+    /** Whether another thread has lately wanted a waiter's core. Needs no lock, as a stale answer only costs time. */
+    public boolean isCoreShared() {
+        return waiters.isCoreShared();
+    }
+
     public void lock() {
         lock.acquire();
     }

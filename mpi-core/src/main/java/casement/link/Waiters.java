@@ -61,6 +61,10 @@ final class Waiters {
         }
     }
 
+    boolean isCoreShared() {
+        return coreShared;
+    }
+
     boolean anyAsleep() {
         return !sleepers.isEmpty();
     }
