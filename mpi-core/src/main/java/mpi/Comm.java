@@ -129,7 +129,7 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
     /** As {@link #dup}, with these hints in place of this communicator's. */
     public abstract Comm dupWithInfo(Info info);
 
-    /** Starts a {@link #dup}. The result may be used once its {@link #getRequest} has completed. Collective. */
+    /** Starts a {@link #dup}. Collective. The result is usable once its {@link #getRequest} completes, or null if that fails. */
     public abstract Comm iDup();
 
     /** The same as {@link #dup}. */
@@ -157,7 +157,11 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
             Comm copy = copy(null, hints());
             copy.become(Standing.PENDING, null);
             copy.request = new Request(
-                    communicator().startDuplicate("Comm.iDup", ready -> copy.become(Standing.TEAM, ready)), errors);
+                    communicator()
+                            .startDuplicate(
+                                    "Comm.iDup",
+                                    ready -> copy.become(ready == null ? Standing.LEFT_OUT : Standing.TEAM, ready)),
+                    errors);
             return copy;
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iDup", e);

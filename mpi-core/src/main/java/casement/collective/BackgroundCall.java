@@ -25,6 +25,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     private final AtomicReference<@Nullable Runnable> lastStep = new AtomicReference<>();
 
     private @Nullable Stall stall;
+    private volatile boolean undelivered;
     private boolean due;
     private boolean inUserFunction;
 
@@ -36,7 +37,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
         this.signature = signature;
     }
 
-    /** Has {@link #finishInCaller} run {@code action} once. Only for a call that has no confined buffer. */
+    /** Has {@link #finishInCaller} run {@code action} once. */
     public void thenInCaller(Runnable action) {
         lastStep.set(action);
     }
@@ -123,7 +124,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     private void finish() {
         MpiError flaw = execution.flaw();
         if (flaw == null && call.deliversOnlyInCaller()) {
-            lastStep.set(this::deliver);
+            undelivered = true;
         } else {
             if (flaw == null) {
                 call.deliver();
@@ -134,14 +135,6 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
         complete(flaw);
     }
 
-    private void deliver() {
-        try {
-            call.deliver();
-        } finally {
-            call.recycle();
-        }
-    }
-
     private void abandon(Throwable cause) {
         MpiError failure = call.abandon(cause);
         circle.end(this);
@@ -150,6 +143,12 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
 
     @Override
     public void finishInCaller() {
+        if (undelivered) {
+            // If this is not the buffer's thread it throws, and leaves the result for the one that is.
+            call.deliver();
+            undelivered = false;
+            call.recycle();
+        }
         Runnable step = lastStep.getAndSet(null);
         if (step != null) {
             step.run();

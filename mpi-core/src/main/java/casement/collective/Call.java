@@ -126,7 +126,12 @@ public final class Call {
      */
     MpiError abandon(Throwable cause) {
         MpiError failure = MpiError.from(cause);
-        execution.cancel();
+        if (!execution.cancel()) {
+            input.area.forfeit();
+            output.area.forfeit();
+            scratch.forfeit();
+        }
+        release();
         circle.reportFailure();
         circle.services.inquiries.condemn(
                 circle,
@@ -134,11 +139,6 @@ public final class Call {
                         .error(
                                 "%s on %s failed on world rank %d: %s",
                                 plan().signature(), circle.name(), engine.rank(), failure.getMessage()));
-        // A message that could not be cancelled may still use the borrowed memory.
-        input.area.forfeit();
-        output.area.forfeit();
-        scratch.forfeit();
-        clear();
         return failure;
     }
 

@@ -195,16 +195,19 @@ final class Execution {
         return DONE;
     }
 
-    /** Gives up the messages under way. Needs the engine's lock. */
-    void cancel() {
+    /** Gives up the messages under way, and returns whether none still uses memory. Needs the engine's lock. */
+    boolean cancel() {
+        boolean clean = !hasLetterToSend();
         for (int i = 0; i < messages.length; i++) {
             Operation message = messages[i];
             if (message != null) {
                 message.whenDone(null);
                 message.cancel();
+                clean &= message.isOver();
                 messages[i] = null;
             }
         }
+        return clean;
     }
 
     /** Takes every step as far as it goes, except for user functions unless {@code mayRunUserCode}. */

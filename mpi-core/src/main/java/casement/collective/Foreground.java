@@ -29,7 +29,9 @@ final class Foreground implements Wait {
                 post(mailboxes);
             }
             for (int misses = 0; !work(mailboxes); ) {
-                if (misses >= (engine.isCoreShared() ? 1 : SPINS_BEFORE_WAIT) || execution.hasMessages() || engine.isCrowded()) {
+                if (misses >= (engine.isCoreShared() ? 1 : SPINS_BEFORE_WAIT)
+                        || execution.hasMessages()
+                        || engine.isCrowded()) {
                     await(mailboxes);
                     misses = 0;
                 } else if (execution.spinForLetter()) {

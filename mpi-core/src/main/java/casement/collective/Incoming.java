@@ -1,7 +1,6 @@
 package casement.collective;
 
-import casement.memory.Bytes;
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 
 /** The reading end of a lane of {@link Letters}: a cursor over the pieces of messages, in the sender's heap. */
@@ -9,7 +8,8 @@ final class Incoming {
     /** The sender's heap. */
     final MemorySegment heap;
 
-    private final long lane;
+    private final long laneStart;
+    private final Span lane;
     private long taken;
 
     // The open letter.
@@ -19,43 +19,44 @@ final class Incoming {
     private long pieceBytes;
     private long position;
 
-    Incoming(MemorySegment heap, long lane) {
+    Incoming(MemorySegment heap, long laneStart) {
         this.heap = heap;
-        this.lane = lane;
+        this.laneStart = laneStart;
+        this.lane = Letters.lane(heap, laneStart);
     }
 
     boolean hasLetter() {
-        return Letters.hasNumber(Ordered.getAcquire(heap, nextSlot()), taken + 1);
+        return Letters.hasNumber(lane.getAcquire(nextSlot()), taken + 1);
     }
 
     /** Returns whether the next letter comes within a few microseconds. */
     boolean spinForLetter() {
-        long seen = Ordered.getAcquire(heap, nextSlot());
-        return Letters.hasNumber(seen, taken + 1) || Letters.spinWhile(heap, nextSlot(), seen);
+        long seen = lane.getAcquire(nextSlot());
+        return Letters.hasNumber(seen, taken + 1) || Letters.spinWhile(lane, nextSlot(), seen);
     }
 
     /** Opens the next letter, if it has come. */
     boolean open() {
         long slot = nextSlot();
-        long firstWord = Ordered.getAcquire(heap, slot);
+        long firstWord = lane.getAcquire(slot);
         if (!Letters.hasNumber(firstWord, taken + 1)) {
             return false;
         }
         stamp = (int) firstWord;
-        messageBytes = Bytes.getLong(heap, slot + Letters.MESSAGE_BYTES_OFFSET);
+        messageBytes = lane.getWord(slot + Letters.MESSAGE_BYTES_OFFSET, Long.BYTES);
         if (messageBytes <= Letters.INLINE_BYTES) {
-            pieceStart = slot + Letters.INLINE_OFFSET;
+            pieceStart = laneStart + slot + Letters.INLINE_OFFSET;
             pieceBytes = messageBytes;
         } else {
-            pieceStart = Bytes.getLong(heap, slot + Letters.PIECE_START_OFFSET);
-            pieceBytes = Bytes.getLong(heap, slot + Letters.PIECE_BYTES_OFFSET);
+            pieceStart = lane.getWord(slot + Letters.PIECE_START_OFFSET, Long.BYTES);
+            pieceBytes = lane.getWord(slot + Letters.PIECE_BYTES_OFFSET, Long.BYTES);
         }
         return true;
     }
 
     /** Gives the open letter back, and returns whether it was the last of its message. */
     boolean close() {
-        Ordered.setRelease(heap, lane + Letters.TAKEN_OFFSET, ++taken);
+        lane.setRelease(Letters.TAKEN_OFFSET, ++taken);
         position += pieceBytes;
         if (position < messageBytes) {
             return false;
@@ -87,6 +88,6 @@ final class Incoming {
     }
 
     private long nextSlot() {
-        return lane + Letters.slotOffset(taken + 1);
+        return Letters.slotOffset(taken + 1);
     }
 }

@@ -1,6 +1,6 @@
 package casement.collective;
 
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -48,6 +48,11 @@ final class Letters {
         return STRIDE + (long) lane * (1 + SLOTS) * STRIDE;
     }
 
+    /** A rank's lane, given the heap offset of its first byte. */
+    static Span lane(MemorySegment heap, long start) {
+        return new Span(heap.asSlice(start, (1 + SLOTS) * STRIDE));
+    }
+
     /** Where in its lane a letter lies. */
     static int slotOffset(long number) {
         return STRIDE + ((int) number & (SLOTS - 1)) * STRIDE;
@@ -62,9 +67,9 @@ final class Letters {
     }
 
     /** Watches a word for a few microseconds, and returns whether it has come to differ from {@code seen}. */
-    static boolean spinWhile(MemorySegment heap, long at, long seen) {
+    static boolean spinWhile(Span lane, long at, long seen) {
         for (int spin = 0; spin < SPINS; spin++) {
-            if (Ordered.getAcquire(heap, at) != seen) {
+            if (lane.getAcquire(at) != seen) {
                 return true;
             }
             Thread.onSpinWait();

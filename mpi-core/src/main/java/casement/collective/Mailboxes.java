@@ -5,7 +5,7 @@ import casement.error.MpiError;
 import casement.link.Engine;
 import casement.memory.Block;
 import casement.memory.LibraryMemory;
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,19 +28,20 @@ final class Mailboxes {
         final Outgoing out;
         final Incoming in;
         private final int worldRank;
-        private final long block;
+        private final Span waiting;
         private boolean touched;
 
         private Peer(Outgoing out, Incoming in, int worldRank, long block) {
             this.out = out;
             this.in = in;
             this.worldRank = worldRank;
-            this.block = block;
+            this.waiting = new Span(in.heap.asSlice(block + Letters.WAITING_OFFSET, Long.BYTES));
         }
     }
 
     private final Engine engine;
     private final Block block;
+    private final Span header;
     private final @Nullable Peer[] peers;
     private final int[] touched;
     private int touchedCount;
@@ -50,6 +51,7 @@ final class Mailboxes {
         Members node = circle.placement().onThisNode();
         this.engine = circle.services.engine;
         this.block = block;
+        this.header = new Span(block.memory());
         this.peers = new Peer[circle.size()];
         this.touched = new int[node.size()];
         long largestPiece = Math.min(LARGEST_PIECE, Long.highestOneBit(PIECE_BUDGET / node.size()));
@@ -105,7 +107,7 @@ final class Mailboxes {
         while (touchedCount > 0) {
             Peer peer = lanesTo(touched[--touchedCount]);
             peer.touched = false;
-            if (Ordered.getAcquire(peer.in.heap, peer.block + Letters.WAITING_OFFSET) != 0) {
+            if (peer.waiting.getAcquire(0) != 0) {
                 engine.alert(peer.worldRank);
             }
         }
@@ -113,7 +115,7 @@ final class Mailboxes {
 
     /** Says whether peers must alert this rank. After setting it, look at the lanes once more. */
     void setWaiting(boolean waiting) {
-        Ordered.setRelease(block.memory(), Letters.WAITING_OFFSET, waiting ? 1 : 0);
+        header.setRelease(Letters.WAITING_OFFSET, waiting ? 1 : 0);
         if (waiting) {
             VarHandle.fullFence();
         }

@@ -3,7 +3,7 @@ package casement.collective;
 import casement.memory.Block;
 import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
-import casement.memory.Ordered;
+import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,8 @@ final class Outgoing {
     private static final long SMALLEST_PIECE = 1024;
 
     private final MemorySegment heap = LibraryMemory.heap();
-    private final long lane;
+    private final long laneStart;
+    private final Span lane;
     private final long largestPiece;
     private long posted;
     private long knownTaken;
@@ -30,8 +31,9 @@ final class Outgoing {
     private boolean lent;
 
     /** @param largestPiece a power of two */
-    Outgoing(long lane, long largestPiece) {
-        this.lane = lane;
+    Outgoing(long laneStart, long largestPiece) {
+        this.laneStart = laneStart;
+        this.lane = Letters.lane(heap, laneStart);
         this.largestPiece = Math.max(SMALLEST_PIECE, largestPiece);
     }
 
@@ -47,7 +49,7 @@ final class Outgoing {
 
     /** Returns whether the receiver takes another letter within a few microseconds. */
     boolean spinForReader() {
-        return Letters.spinWhile(heap, lane + Letters.TAKEN_OFFSET, knownTaken);
+        return Letters.spinWhile(lane, Letters.TAKEN_OFFSET, knownTaken);
     }
 
     /** Goes on with a message, and returns true once its memory is no longer needed. */
@@ -60,7 +62,7 @@ final class Outgoing {
         }
         long slot = nextSlot();
         if (bytes > 0) {
-            Bytes.copy(from, at, heap, slot + Letters.INLINE_OFFSET, bytes);
+            Bytes.copy(from, at, heap, laneStart + slot + Letters.INLINE_OFFSET, bytes);
         }
         post(slot, stamp, bytes);
         return true;
@@ -120,24 +122,24 @@ final class Outgoing {
     /** Reads the receiver's cache line only if what is known does not suffice. */
     private boolean hasBeenTaken(long number) {
         if (knownTaken < number) {
-            knownTaken = Ordered.getAcquire(heap, lane + Letters.TAKEN_OFFSET);
+            knownTaken = lane.getAcquire(Letters.TAKEN_OFFSET);
         }
         return knownTaken >= number;
     }
 
     private long nextSlot() {
-        return lane + Letters.slotOffset(posted + 1);
+        return Letters.slotOffset(posted + 1);
     }
 
     private void postPiece(int stamp, long messageBytes, long start, long length) {
         long slot = nextSlot();
-        Bytes.putLong(heap, slot + Letters.PIECE_START_OFFSET, start);
-        Bytes.putLong(heap, slot + Letters.PIECE_BYTES_OFFSET, length);
+        lane.putWord(slot + Letters.PIECE_START_OFFSET, Long.BYTES, start);
+        lane.putWord(slot + Letters.PIECE_BYTES_OFFSET, Long.BYTES, length);
         post(slot, stamp, messageBytes);
     }
 
     private void post(long slot, int stamp, long messageBytes) {
-        Bytes.putLong(heap, slot + Letters.MESSAGE_BYTES_OFFSET, messageBytes);
-        Ordered.setRelease(heap, slot, Letters.firstWord(++posted, stamp));
+        lane.putWord(slot + Letters.MESSAGE_BYTES_OFFSET, Long.BYTES, messageBytes);
+        lane.setRelease(slot, Letters.firstWord(++posted, stamp));
     }
 }

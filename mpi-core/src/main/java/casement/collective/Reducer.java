@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class Reducer {
     private static final Layout BYTES = Layout.of(Element.BYTE);
 
+    /** How many pairs get their padding back at a time. A user's function sees all of its items in one call. */
+    private static final long UNPACKED_ELEMENTS = 512;
+
     private final Reduction reduction;
     private final @Nullable Operator operator;
     private final Layout item;
@@ -75,11 +78,15 @@ final class Reducer {
             combineItems(left, leftAt, right, rightAt, out, outAt, bytes);
             return;
         }
-        long count = bytes / item.size();
-        MemorySegment leftItems = unpacked(left, leftAt, count);
-        MemorySegment rightItems = unpacked(right, rightAt, count);
-        combineItems(leftItems, 0, rightItems, 0, rightItems, 0, bytes);
-        Packer.copy(rightItems, 0, count, item, out, outAt, bytes, BYTES);
+        long most = operator == null ? bytes : UNPACKED_ELEMENTS * item.size();
+        for (long done = 0; done < bytes; done += most) {
+            long part = Math.min(most, bytes - done);
+            long count = part / item.size();
+            MemorySegment leftItems = unpacked(left, leftAt + done, count);
+            MemorySegment rightItems = unpacked(right, rightAt + done, count);
+            combineItems(leftItems, 0, rightItems, 0, rightItems, 0, part);
+            Packer.copy(rightItems, 0, count, item, out, outAt + done, part, BYTES);
+        }
     }
 
     private void combineItems(

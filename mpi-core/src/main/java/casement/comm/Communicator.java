@@ -111,8 +111,8 @@ public final class Communicator {
         return deriveOwn(call, ranks);
     }
 
-    /** Begins what {@link #duplicateTeam} does, and hands the duplicate to {@code result} when it is finished. */
-    public Operation startDuplicate(String call, Consumer<Communicator> result) {
+    /** Begins what {@link #duplicateTeam} does, and hands {@code result} the duplicate, or null, when it is finished. */
+    public Operation startDuplicate(String call, Consumer<@Nullable Communicator> result) {
         return Formation.forTeam(registry, this, ranks).startAgreeing(call, result);
     }
 

@@ -12,6 +12,7 @@ import casement.op.Reduction;
 import casement.type.Element;
 import casement.type.Layout;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's part in agreeing on a new communicator. A single all-reduce over the parent spreads the id that its rank 0
@@ -62,16 +63,18 @@ final class Formation {
         requireConsent();
     }
 
-    Operation startAgreeing(String call, Consumer<Communicator> result) {
+    /** Hands {@code result} the communicator, or null if the call fails. */
+    Operation startAgreeing(String call, Consumer<@Nullable Communicator> result) {
         try (Turn turn = parent.collectives().turn(call)) {
             BackgroundCall voting = vote(turn).start();
             voting.thenInCaller(() -> {
-                if (voting.failure() != null) {
-                    giveUpPlace();
-                } else {
-                    requireConsent();
+                if (voting.failure() == null && ballot[REFUSAL] == 0) {
                     result.accept(open(call));
+                    return;
                 }
+                giveUpPlace();
+                result.accept(null);
+                requireConsent();
             });
             return voting;
         }

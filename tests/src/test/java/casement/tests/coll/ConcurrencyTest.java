@@ -3,6 +3,11 @@ package casement.tests.coll;
 import static casement.tests.Errors.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -110,6 +115,40 @@ class ConcurrencyTest {
         }
         world.allReduce(value, 1, MPI.INT, sum);
         assertThat(value).containsExactly(world.getSize() * world.getSize());
+    }
+
+    @MpiTest(ranks = 2)
+    void repeatedSmallCallsMakeNoGarbage() {
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        double[] mine = {1};
+        double[] sum = {0};
+        int rounds = 2000;
+        long least = Long.MAX_VALUE;
+        // Sleeping makes a little garbage, so the best of a few attempts counts.
+        for (int attempt = 0; attempt < 5; attempt++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < rounds; i++) {
+                MPI.COMM_WORLD.allReduce(mine, sum, 1, MPI.DOUBLE, MPI.SUM);
+                MPI.COMM_WORLD.bcast(sum, 1, MPI.DOUBLE, i % 2);
+                MPI.COMM_WORLD.barrier();
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        assertThat(least).isLessThan(16L * rounds);
+        assertThat(sum).containsExactly(2);
+    }
+
+    @MpiTest(ranks = 2)
+    void aResultInConfinedMemoryWaitsForItsOwnThread() throws Exception {
+        try (Arena arena = Arena.ofConfined();
+                ExecutorService stranger = Executors.newSingleThreadExecutor()) {
+            MemorySegment sum = arena.allocateFrom(ValueLayout.JAVA_INT, 1);
+            Request pending = MPI.COMM_WORLD.iAllReduce(sum, 1, MPI.INT, MPI.SUM);
+            stranger.submit(() -> assertError(MPI.ERR_BUFFER, pending::waitFor, "confined"))
+                    .get();
+            pending.waitFor();
+            assertThat(sum.get(ValueLayout.JAVA_INT, 0)).isEqualTo(2);
+        }
     }
 
     @MpiTest(ranks = 2)

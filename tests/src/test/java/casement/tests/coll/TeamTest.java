@@ -90,7 +90,9 @@ class TeamTest {
             assertError(MPI.ERR_OTHER, () -> shared.split(world.getRank(), 0), words);
             assertError(MPI.ERR_OTHER, () -> world.splitStrided(1, 1, 2), words);
             assertError(MPI.ERR_OTHER, () -> world.createGroup(world.getGroup(), 0), words);
-            assertError(MPI.ERR_OTHER, () -> world.iDup().getRequest().waitFor(), words);
+            Intracomm late = world.iDup();
+            assertError(MPI.ERR_OTHER, late.getRequest()::waitFor, words);
+            assertThat(late.isNull()).isTrue();
             world.splitStrided(0, 2, 2).free();
             extra.free();
             assertError(MPI.ERR_OTHER, () -> world.split2d(2), "max_teams");

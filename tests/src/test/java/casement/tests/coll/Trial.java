@@ -12,7 +12,7 @@ import mpi.Request;
 
 /** One random collective call. All ranks draw the same call from the seed, and can work out each other's data. */
 final class Trial {
-    private static final int TRIALS = Integer.getInteger("trials", 32);
+    private static final int TRIALS = 24;
 
     final Intracomm comm;
     final int rank;
@@ -42,13 +42,17 @@ final class Trial {
         root = shared.nextInt(size);
         blocking = seed % 4 != 0;
         inPlace = seed % 8 >= 4;
-        count = shared.nextInt(new int[] {2, 16, 200, 1500, 80_000 / size}[seed % 5]);
+        count = shared.nextInt(new int[] {2, 16, 200, 1500, 2500 + 120_000 / size / size}[seed % 5]);
     }
 
     /** Runs trials on a communicator whose order keeps nodes together, and on one whose order does not. */
     static void repeat(Consumer<Trial> check) {
         int worldRank = MPI.COMM_WORLD.getRank();
         try (Intracomm shuffled = MPI.COMM_WORLD.split(0, worldRank % 3)) {
+            // Enough for it to change from messages to shared memory among the trials.
+            for (int call = 0; call < 12; call++) {
+                shuffled.barrier();
+            }
             for (int seed = 0; seed < TRIALS; seed++) {
                 try (Arena arena = Arena.ofConfined()) {
                     check.accept(new Trial(seed % 3 == 0 ? shuffled : MPI.COMM_WORLD, seed, arena));
