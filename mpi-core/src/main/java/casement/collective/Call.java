@@ -88,6 +88,7 @@ public final class Call {
         BackgroundCall background = new BackgroundCall(circle, this, execution, chosen.signature());
         engine.lock();
         try {
+            circle.services.messenger.lookIfDue();
             background.begin();
         } finally {
             engine.unlock();

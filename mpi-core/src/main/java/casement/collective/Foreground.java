@@ -56,6 +56,7 @@ final class Foreground implements Wait {
     private void post(@Nullable Mailboxes mailboxes) {
         engine.lock();
         try {
+            circle.services.messenger.lookIfDue();
             execution.post(null);
             execution.collect();
             if (execution.hasMessages() && !execution.canGoOn(true)) {

@@ -253,6 +253,14 @@ public final class Messenger {
         }
     }
 
+    /** Call it before sending: a rank that only sends would otherwise never read its links. Not for handlers. */
+    public void lookIfDue() {
+        if (sentSinceLook > BYTES_BETWEEN_LOOKS) {
+            sentSinceLook = 0;
+            engine.progress();
+        }
+    }
+
     Peer peer(int worldRank) {
         Peer peer = peers[worldRank];
         return peer != null ? peer : connect(worldRank);
@@ -299,10 +307,7 @@ public final class Messenger {
     /** Does a program's send if it needs no {@link Send} to wait for, and says whether it did. */
     private boolean sendAtOnce(
             SendMode mode, Context context, int dest, int tag, MemorySegment memory, long count, Layout layout) {
-        if (sentSinceLook > BYTES_BETWEEN_LOOKS) { // A rank that only sends would otherwise never read its links.
-            sentSinceLook = 0;
-            engine.progress();
-        }
+        lookIfDue();
         long bytes = count * layout.size();
         if (mode == SendMode.BUFFERED && dest != PROC_NULL) {
             attachedBuffer.requireRoom(bytes);
