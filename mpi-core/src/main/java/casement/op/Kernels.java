@@ -64,10 +64,24 @@ final class Kernels {
             int bytes) {
         int size = element.size();
         for (int at = 0; at < bytes; at += size) {
-            long a = Bytes.getWord(left, leftAt + at, size);
-            long b = Bytes.getWord(right, rightAt + at, size);
-            Bytes.putWord(out, outAt + at, size, ScalarKernel.word(operator, element, a, b));
+            combineWord(operator, element, left, leftAt + at, right, rightAt + at, out, outAt + at);
         }
+    }
+
+    /** Apart from its loop, in which the compiler would make several copies of it. */
+    private static void combineWord(
+            Operator operator,
+            Element element,
+            MemorySegment left,
+            long leftAt,
+            MemorySegment right,
+            long rightAt,
+            MemorySegment out,
+            long outAt) {
+        int size = element.size();
+        long a = Bytes.getWord(left, leftAt, size);
+        long b = Bytes.getWord(right, rightAt, size);
+        Bytes.putWord(out, outAt, size, ScalarKernel.word(operator, element, a, b));
     }
 
     static Combiner combiner(
