@@ -3,10 +3,12 @@ package casement.tests.coll;
 import java.util.Arrays;
 import java.util.Collections;
 import mpi.Datatype;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 /** Every form of the collectives that move data, with random sizes, containers and datatypes, against a model. */
 @OnEveryPlacement
+@MpiTest(ranks = 8)
 class MovementModelTest {
     @Test
     void bcast() {

@@ -6,12 +6,11 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import mpi.junit.MpiTest;
 
-/** One rank, a pair, an odd number and a crowd on one node, and a crowd spread unevenly over several. */
+/** One rank, a pair and an odd number on one node, and a crowd spread unevenly over several. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.METHOD, ElementType.TYPE})
 @MpiTest(ranks = 1)
 @MpiTest(ranks = 2)
 @MpiTest(ranks = 3)
-@MpiTest(ranks = 8)
 @MpiTest(ranks = 8, nodes = 3)
 @interface OnEveryPlacement {}

@@ -7,10 +7,12 @@ import mpi.Datatype;
 import mpi.MPI;
 import mpi.Op;
 import mpi.UserFunction;
+import mpi.junit.MpiTest;
 import org.junit.jupiter.api.Test;
 
 /** Every form of the reductions, with random sizes, containers, datatypes and operators, against a model. */
 @OnEveryPlacement
+@MpiTest(ranks = 8)
 class ReductionModelTest {
     private static final LongBinaryOperator SUM_OF_HALVES =
             (x, y) -> ((x >> 32) + (y >> 32)) << 32 | Integer.toUnsignedLong((int) x + (int) y);
