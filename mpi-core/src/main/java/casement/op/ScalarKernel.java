@@ -118,11 +118,16 @@ final class ScalarKernel extends StagedKernel {
         return word & (integer == Element.CHAR ? 0xffff : 0xff);
     }
 
+    /** Small enough to be inlined even where sums of doubles have been rare so far. */
     private static double real(Operator operator, double left, double right) {
+        return operator == Operator.SUM ? left + right : otherReal(operator, left, right);
+    }
+
+    private static double otherReal(Operator operator, double left, double right) {
         if (operator.isOrdering()) {
             return operator == Operator.MAX ? Math.max(left, right) : Math.min(left, right);
         }
-        return operator == Operator.SUM ? left + right : left * right;
+        return left * right;
     }
 
     private static long floatComplex(Operator operator, long left, long right) {
