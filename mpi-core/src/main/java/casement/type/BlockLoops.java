@@ -11,14 +11,18 @@ import java.lang.invoke.MethodHandles;
 
 /**
  * The {@link Template} for block copiers. A short block moves as words of the widest size that fits, the last of which ends
- * where the block does and so may overlap the one before. Strided blocks move a column of words at a time, and each size has a loop of its own, so that what a program copied earlier cannot slow it.
+ * where the block does and so may overlap the one before.
  */
 final class BlockLoops extends BlockCopier {
-    private static final Kinds KINDS = Template.constants(MethodHandles.lookup(), Kinds.class, Kinds.NATIVE);
-    private static final Class<? extends MemorySegment> FROM = KINDS.from().segmentClass();
-    private static final Class<? extends MemorySegment> TO = KINDS.to().segmentClass();
+    private static final Form FORM = Template.constants(MethodHandles.lookup(), Form.class, Form.TEMPLATE);
+    private static final Class<? extends MemorySegment> FROM = FORM.from().segmentClass();
+    private static final Class<? extends MemorySegment> TO = FORM.to().segmentClass();
+    private static final Packed PACKED = FORM.packed();
+    private static final int LENGTH = FORM.length();
+    private static final int WORD = Math.min(Integer.highestOneBit(LENGTH), Long.BYTES);
+    private static final int LAST_WORD = LENGTH - WORD;
 
-    /** Longer blocks are worth a call of the JDK's bulk copy. */
+    /** The longest run of a table that moves word by word, in a loop whose length the compiler does not know. */
     private static final int MAX_WORDWISE = 63;
 
     BlockLoops() {}
@@ -33,18 +37,28 @@ final class BlockLoops extends BlockCopier {
             long toStride,
             long length,
             int blocks) {
-        if (length > MAX_WORDWISE) {
-            bulk(from, fromAt, fromStride, to, toAt, toStride, length, blocks);
-            return;
-        }
-        int width = (int) Math.min(Long.highestOneBit(length), Long.BYTES);
-        for (long column = 0; column < length; column += width) {
-            long at = Math.min(column, length - width);
-            switch (width) {
-                case Long.BYTES -> longs(from, fromAt + at, fromStride, to, toAt + at, toStride, blocks);
-                case Integer.BYTES -> ints(from, fromAt + at, fromStride, to, toAt + at, toStride, blocks);
-                case Short.BYTES -> shorts(from, fromAt + at, fromStride, to, toAt + at, toStride, blocks);
-                default -> bytes(from, fromAt + at, fromStride, to, toAt + at, toStride, blocks);
+        MemorySegment source = FROM.cast(from);
+        MemorySegment target = TO.cast(to);
+        long nextRead = fromAt;
+        long nextWrite = toAt;
+        for (int i = 0; i < blocks; i++, nextRead += fromStride, nextWrite += toStride) {
+            long read = PACKED == Packed.SOURCE ? fromAt + (long) i * LENGTH : nextRead;
+            long write = PACKED == Packed.TARGET ? toAt + (long) i * LENGTH : nextWrite;
+            if (LENGTH == ANY_LENGTH) {
+                // Unlike the overload without layouts, this one is a plain memmove however short the block.
+                MemorySegment.copy(source, JAVA_BYTE, read, target, JAVA_BYTE, write, length);
+                continue;
+            }
+            // Written out, because with an inner loop the compiler can deoptimise this method over and over.
+            moveWord(source, read, target, write);
+            if (LAST_WORD > WORD) {
+                moveWord(source, read + WORD, target, write + WORD);
+            }
+            if (LAST_WORD > 2 * WORD) {
+                moveWord(source, read + 2 * WORD, target, write + 2 * WORD);
+            }
+            if (LAST_WORD > 0) {
+                moveWord(source, read + LAST_WORD, target, write + LAST_WORD);
             }
         }
     }
@@ -71,7 +85,7 @@ final class BlockLoops extends BlockCopier {
             long length = ends[run] - packed;
             packed += length;
             if (length > MAX_WORDWISE) {
-                bulk(source, read, 0, target, write, 0, length, 1);
+                MemorySegment.copy(source, read, target, write, length);
             } else if (length >= Long.BYTES) {
                 long last = length - Long.BYTES;
                 for (long at = 0; ; at = Math.min(at + Long.BYTES, last)) {
@@ -90,45 +104,15 @@ final class BlockLoops extends BlockCopier {
         }
     }
 
-    private static void bulk(
-            MemorySegment from,
-            long fromAt,
-            long fromStride,
-            MemorySegment to,
-            long toAt,
-            long toStride,
-            long length,
-            int blocks) {
-        for (int i = 0; i < blocks; i++, fromAt += fromStride, toAt += toStride) {
-            MemorySegment.copy(FROM.cast(from), fromAt, TO.cast(to), toAt, length);
-        }
-    }
-
-    private static void longs(
-            MemorySegment from, long fromAt, long fromStride, MemorySegment to, long toAt, long toStride, int blocks) {
-        for (int i = 0; i < blocks; i++, fromAt += fromStride, toAt += toStride) {
-            TO.cast(to).set(JAVA_LONG_UNALIGNED, toAt, FROM.cast(from).get(JAVA_LONG_UNALIGNED, fromAt));
-        }
-    }
-
-    private static void ints(
-            MemorySegment from, long fromAt, long fromStride, MemorySegment to, long toAt, long toStride, int blocks) {
-        for (int i = 0; i < blocks; i++, fromAt += fromStride, toAt += toStride) {
-            TO.cast(to).set(JAVA_INT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_INT_UNALIGNED, fromAt));
-        }
-    }
-
-    private static void shorts(
-            MemorySegment from, long fromAt, long fromStride, MemorySegment to, long toAt, long toStride, int blocks) {
-        for (int i = 0; i < blocks; i++, fromAt += fromStride, toAt += toStride) {
-            TO.cast(to).set(JAVA_SHORT_UNALIGNED, toAt, FROM.cast(from).get(JAVA_SHORT_UNALIGNED, fromAt));
-        }
-    }
-
-    private static void bytes(
-            MemorySegment from, long fromAt, long fromStride, MemorySegment to, long toAt, long toStride, int blocks) {
-        for (int i = 0; i < blocks; i++, fromAt += fromStride, toAt += toStride) {
-            TO.cast(to).set(JAVA_BYTE, toAt, FROM.cast(from).get(JAVA_BYTE, fromAt));
+    private static void moveWord(MemorySegment from, long fromAt, MemorySegment to, long toAt) {
+        if (WORD == Long.BYTES) {
+            to.set(JAVA_LONG_UNALIGNED, toAt, from.get(JAVA_LONG_UNALIGNED, fromAt));
+        } else if (WORD == Integer.BYTES) {
+            to.set(JAVA_INT_UNALIGNED, toAt, from.get(JAVA_INT_UNALIGNED, fromAt));
+        } else if (WORD == Short.BYTES) {
+            to.set(JAVA_SHORT_UNALIGNED, toAt, from.get(JAVA_SHORT_UNALIGNED, fromAt));
+        } else {
+            to.set(JAVA_BYTE, toAt, from.get(JAVA_BYTE, fromAt));
         }
     }
 }

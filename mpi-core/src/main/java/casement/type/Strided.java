@@ -1,12 +1,13 @@
 package casement.type;
 
 import casement.memory.Bytes;
+import casement.type.BlockCopier.Packed;
 import java.lang.foreign.MemorySegment;
 
 /** Copies equal blocks at equal distances. */
 public final class Strided {
-    /** Few enough blocks that their cache lines survive from one column of words to the next. */
-    private static final int BATCH = 128;
+    /** The most blocks for one call of a copier, whose loop is faster with an {@code int} index. */
+    private static final int BATCH = 1 << 16;
 
     private Strided() {}
 
@@ -25,11 +26,13 @@ public final class Strided {
             long toStride,
             long blockLength,
             long blocks) {
-        if (blocks == 1 || (fromStride == blockLength && toStride == blockLength)) {
+        if (blocks == 1 || blockLength <= 0 || (fromStride == blockLength && toStride == blockLength)) {
             Bytes.copy(from, fromAt, to, toAt, Math.multiplyExact(blockLength, blocks));
             return;
         }
-        BlockCopier copier = BlockCopier.between(from, to);
+        BlockCopier copier = blockLength > BlockCopier.MAX_FIXED_LENGTH
+                ? BlockCopier.between(from, to)
+                : BlockCopier.between(from, to, (int) blockLength, packedSide(fromStride, toStride, blockLength));
         for (long done = 0; done < blocks; done += BATCH) {
             int batch = (int) Math.min(BATCH, blocks - done);
             copier.strided(
@@ -42,5 +45,12 @@ public final class Strided {
                     blockLength,
                     batch);
         }
+    }
+
+    private static Packed packedSide(long fromStride, long toStride, long blockLength) {
+        if (fromStride == blockLength) {
+            return Packed.SOURCE;
+        }
+        return toStride == blockLength ? Packed.TARGET : Packed.NEITHER;
     }
 }
