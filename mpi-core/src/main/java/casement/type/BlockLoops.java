@@ -55,7 +55,7 @@ final class BlockLoops extends BlockCopier {
                 moveWord(source, read + WORD, target, write + WORD);
             }
             if (LAST_WORD > 2 * WORD) {
-                moveWord(source, read + 2 * WORD, target, write + 2 * WORD);
+                moveWord(source, read + 2L * WORD, target, write + 2L * WORD);
             }
             if (LAST_WORD > 0) {
                 moveWord(source, read + LAST_WORD, target, write + LAST_WORD);

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
  * can tell whether a widened signature, or an added overload, still accepts the old source.
  */
 class SourceCompatibilityTest {
+    @SuppressWarnings("InlineFormatString") // Too long to read inside the test.
     private static final String PROGRAM = """
             import java.nio.*;
             import mpi.*;
