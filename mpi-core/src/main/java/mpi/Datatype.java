@@ -1,6 +1,7 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.exposure.Opcode;
 import casement.job.Job;
 import casement.type.Element;
 import casement.type.Layout;
@@ -27,6 +28,10 @@ public final class Datatype implements Freeable, Cloneable {
     /** The predefined type of all the data, or null if there are several or the type is not ready for use. */
     @Nullable
     Element element;
+
+    /** Belongs to {@link WordOpcodes}. */
+    @Nullable
+    Opcode[] wordOpcodes = WordOpcodes.NONE;
 
     /** The unit of the {@code int} getters, and the type of the arrays that a {@link UserFunction} receives. */
     final Element base;

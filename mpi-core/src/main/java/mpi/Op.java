@@ -16,6 +16,9 @@ public final class Op implements Freeable {
     /** The predefined operator, or null if this is a user's. */
     final @Nullable Operator operator;
 
+    /** Belongs to {@link WordOpcodes}. */
+    final int index;
+
     private final boolean commute;
     private @Nullable UserFunction function;
 
@@ -35,11 +38,13 @@ public final class Op implements Freeable {
             throw ErrorScope.WORLD.raise("new Op", e);
         }
         this.operator = null;
+        this.index = WordOpcodes.USER_OPERATOR;
         this.commute = commute;
     }
 
     private Op(Operator operator) {
         this.operator = operator;
+        this.index = operator.ordinal();
         this.commute = true;
     }
 

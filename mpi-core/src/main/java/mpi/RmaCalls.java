@@ -3,21 +3,16 @@ package mpi;
 import casement.error.ErrorClass;
 import casement.exposure.Action;
 import casement.exposure.Opcode;
-import casement.memory.Buffers;
 import casement.memory.Words;
 import casement.op.Operator;
 import casement.osc.Completion;
 import casement.type.Element;
-import casement.type.TypedBuffer;
-import casement.window.Flavor;
 import casement.window.Target;
-import casement.window.Transfers;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dispatch of a window's operations. Most have the same dense datatype and count on both sides, which leaves almost
- * nothing to check; anything else, right or wrong, goes to {@link TypedRmaCalls}.
+ * The dispatch of a window's operations. One that moves up to 8 bytes to an open target goes straight there as a word.
+ * Anything else, right or wrong, goes to {@link DenseRmaCalls}.
  */
 final class RmaCalls {
     private RmaCalls() {}
@@ -32,20 +27,13 @@ final class RmaCalls {
             long targetCount,
             Datatype targetType,
             @Nullable Completion completion) {
-        long bytes = denseBytes(originCount, originType, targetCount, targetType);
-        Target target = bytes > 0 ? admit(win, rank, disp) : null;
-        if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .put(origin, originCount, originType, completion);
-            return;
-        }
-        if (bytes <= Long.BYTES) {
-            target.put(origin, (int) bytes, disp);
+        long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
+        Target target = win.open(rank);
+        if (bytes > 0 && bytes <= Long.BYTES && target != null) {
+            target.put(Words.read(origin, (int) bytes), (int) bytes, disp);
         } else {
-            Transfers.dense(
-                    target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
+            DenseRmaCalls.put(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
         }
-        used(win, target);
     }
 
     static void get(
@@ -58,20 +46,13 @@ final class RmaCalls {
             long targetCount,
             Datatype targetType,
             @Nullable Completion completion) {
-        long bytes = denseBytes(originCount, originType, targetCount, targetType);
-        Target target = bytes > 0 && !(origin instanceof boolean[]) ? admit(win, rank, disp) : null;
-        if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .get(origin, originCount, originType, completion);
-            return;
-        }
-        if (bytes <= Long.BYTES && !mayNeedPin(target, origin)) {
+        long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
+        Target target = win.open(rank);
+        if (bytes > 0 && bytes <= Long.BYTES && target != null) {
             target.get(origin, (int) bytes, disp, completion);
         } else {
-            Transfers.dense(
-                    target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
+            DenseRmaCalls.get(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
         }
-        used(win, target);
     }
 
     static void accumulate(
@@ -85,21 +66,15 @@ final class RmaCalls {
             Datatype targetType,
             Op op,
             @Nullable Completion completion) {
-        long bytes = denseBytes(originCount, originType, targetCount, targetType);
-        Opcode opcode = bytes > 0 ? legalOpcode(Action.ACCUMULATE, targetType, op) : null;
-        Target target = opcode != null ? admit(win, rank, disp) : null;
-        if (opcode == null || target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .accumulate(origin, originCount, originType, op, completion);
-            return;
-        }
-        requireOrder(opcode, origin, "origin");
-        if (isWord(opcode, bytes)) {
-            target.update(opcode, (int) bytes, disp, Words.read(origin, (int) bytes), 0, null, null);
+        boolean single = originCount == 1 && targetCount == 1 && originType == targetType;
+        Opcode opcode = single ? WordOpcodes.find(WordOpcodes.ACCUMULATE, targetType, op) : null;
+        Target target = win.open(rank);
+        if (opcode != null && target != null) {
+            target.update(opcode, disp, operand(opcode, origin));
         } else {
-            Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
+            DenseRmaCalls.accumulate(
+                    win, origin, originCount, originType, rank, disp, targetCount, targetType, op, completion);
         }
-        used(win, target);
     }
 
     static void getAccumulate(
@@ -116,33 +91,34 @@ final class RmaCalls {
             Datatype targetType,
             Op op,
             @Nullable Completion completion) {
-        long bytes = denseBytes(resultCount, resultType, targetCount, targetType);
-        Opcode opcode = bytes > 0 && !(result instanceof boolean[]) ? legalOpcode(Action.FETCH, targetType, op) : null;
-        boolean dense =
-                opcode != null && (!opcode.hasOperand() || (originType == targetType && originCount == targetCount));
-        Target target = dense ? admit(win, rank, disp) : null;
-        if (opcode == null || target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .getAccumulate(origin, originCount, originType, result, resultCount, resultType, op, completion);
-            return;
-        }
-        requireOrder(opcode, origin, "origin");
-        requireOrder(opcode, result, "result");
-        if (isWord(opcode, bytes) && !mayNeedPin(target, result)) {
-            long operand = opcode.hasOperand() ? Words.read(origin, (int) bytes) : 0;
-            Words.requireWritable(result, (int) bytes);
-            target.update(opcode, (int) bytes, disp, operand, 0, result, completion);
+        boolean single = resultCount == 1 && targetCount == 1 && resultType == targetType;
+        Opcode opcode = single ? WordOpcodes.find(WordOpcodes.FETCH, targetType, op) : null;
+        Target target = win.open(rank);
+        if (opcode != null
+                && target != null
+                && ((originCount == 1 && originType == targetType) || !opcode.hasOperand())) {
+            target.fetch(opcode, disp, opcode.hasOperand() ? operand(opcode, origin) : 0, 0, result, completion);
         } else {
-            MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
-            Transfers.dense(
-                    target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
+            DenseRmaCalls.getAccumulate(
+                    win,
+                    origin,
+                    originCount,
+                    originType,
+                    result,
+                    resultCount,
+                    resultType,
+                    rank,
+                    disp,
+                    targetCount,
+                    targetType,
+                    op,
+                    completion);
         }
-        used(win, target);
     }
 
     static void fetchAndOp(
             WinBase win, @Nullable Object origin, @Nullable Object result, Datatype type, int rank, long disp, Op op) {
-        if (type == null || !type.isPredefined()) {
+        if (WordOpcodes.find(WordOpcodes.FETCH, type, op) == null) {
             new TypedRmaCalls(win, rank, disp, 1, type).requireSingle(op);
         }
         getAccumulate(win, origin, 1, type, result, 1, type, rank, disp, 1, type, op, null);
@@ -150,106 +126,47 @@ final class RmaCalls {
 
     static void compareAndSwap(
             WinBase win, Object origin, Object compare, Object result, Datatype type, int rank, long disp) {
-        Element element = type != null && type.isPredefined() ? type.element : null;
-        if (element == null || !element.isInteger()) {
-            new TypedRmaCalls(win, rank, disp, 1, type).requireSingle(MPI.REPLACE);
-            throw ErrorClass.TYPE.error("compare-and-swap needs an integer type, not %s", type);
-        }
-        Target target = admit(win, rank, disp);
+        Opcode known = WordOpcodes.find(WordOpcodes.COMPARE_AND_SWAP, type, MPI.REPLACE);
+        Opcode opcode = known != null ? known : checkCompareAndSwap(win, type, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null) {
-            int bytes = element.size();
-            long value = Words.read(origin, bytes);
-            long expected = Words.read(compare, bytes);
-            Words.requireWritable(result, bytes);
-            Opcode opcode = Opcode.of(Action.COMPARE_AND_SWAP, element, Operator.REPLACE);
-            target.update(opcode, bytes, disp, value, expected, result, null);
-            used(win, target);
+            target.fetch(opcode, disp, operand(opcode, origin), operand(opcode, compare), result, null);
+            win.used(target);
         }
     }
 
     /** The one-value forms that return the old value. For {@code PROC_NULL} that is 0. */
     static long fetchValue(WinBase win, Opcode opcode, int rank, long disp, long operand, long expected) {
-        Target target = admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target == null) {
             return 0;
         }
-        long old = target.fetch(opcode, opcode.element().size(), disp, operand, expected);
-        used(win, target);
+        long old = target.fetchNow(opcode, disp, operand, expected);
+        win.used(target);
         return old;
     }
 
     /** The one-value forms that return nothing. */
     static void updateValue(WinBase win, Opcode opcode, int rank, long disp, long operand) {
-        Target target = admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null) {
-            target.update(opcode, opcode.element().size(), disp, operand, 0, null, null);
-            used(win, target);
+            target.update(opcode, disp, operand);
+            win.used(target);
         }
     }
 
-    /** The target, once the window, the rank and the epoch have been checked; or null for {@code PROC_NULL}. */
-    static @Nullable Target admit(WinBase win, int rank, long disp) {
-        Target target = win.known(rank);
-        return target != null && target.isOpen() ? target : checkAndAdmit(win, rank, disp);
+    private static long operand(Opcode opcode, @Nullable Object buffer) {
+        return Words.read(buffer, opcode.width(), opcode.isArithmetic());
     }
 
-    /** Tells the epoch of its first accepted operation on a target. */
-    static void used(WinBase win, Target target) {
-        if (!target.isOpen()) {
-            win.window().epochs().used(target);
-        }
-    }
-
-    static void requireDisplacement(WinBase win, long disp) {
-        if (disp < 0 && win.window().flavor() != Flavor.DYNAMIC) {
-            throw ErrorClass.DISP.error("the displacement %d is negative", disp);
-        }
-    }
-
-    static void requireOrder(Opcode opcode, @Nullable Object buffer, String role) {
-        if (opcode.isArithmetic()) {
-            Buffers.requireNativeOrder(buffer, role);
-        }
-    }
-
-    private static @Nullable Target checkAndAdmit(WinBase win, int rank, long disp) {
-        win.window();
-        boolean member = win.isMember(rank);
-        requireDisplacement(win, disp);
-        return member ? win.window().epochs().admit(rank) : null;
-    }
-
-    /** The bytes to move if both sides are the same run of them, and else 0 or less. */
-    private static long denseBytes(
-            long count, @Nullable Datatype type, long targetCount, @Nullable Datatype targetType) {
-        if (type != targetType || count != targetCount || type == null) {
-            return 0;
-        }
-        long size = type.denseSize;
-        return (count | size) >>> Integer.SIZE == 0 ? count * size : 0;
-    }
-
-    private static @Nullable Opcode legalOpcode(Action action, Datatype type, @Nullable Op op) {
+    private static Opcode checkCompareAndSwap(WinBase win, Datatype type, int rank, long disp) {
+        new TypedRmaCalls(win, rank, disp, 1, type).requireSingle(MPI.REPLACE);
         Element element = type.element;
-        Operator operator = op == null ? null : op.operator;
-        Opcode opcode = element == null || operator == null ? null : Opcode.of(action, element, operator);
-        return opcode != null && opcode.isLegal() && element.size() == element.extent() ? opcode : null;
-    }
-
-    private static boolean isWord(Opcode opcode, long bytes) {
-        return bytes <= Long.BYTES && bytes == opcode.element().size();
-    }
-
-    /** A result that comes later must keep {@code freeMem} from taking its memory, which word operations do not. */
-    private static boolean mayNeedPin(Target target, @Nullable Object result) {
-        return !target.isMapped() && result instanceof MemorySegment;
-    }
-
-    private static MemorySegment readable(@Nullable Object buffer, long count, Datatype type) {
-        return TypedBuffer.readable(buffer, count, type.layout(), "origin").memory();
-    }
-
-    private static MemorySegment writable(@Nullable Object buffer, long count, Datatype type) {
-        return TypedBuffer.writable(buffer, count, type.layout(), "result").memory();
+        if (element == null || !element.isInteger()) {
+            throw ErrorClass.TYPE.error("compare-and-swap needs an integer type, not %s", element);
+        }
+        Opcode opcode = Opcode.of(Action.COMPARE_AND_SWAP, element, Operator.REPLACE);
+        WordOpcodes.learn(type, MPI.REPLACE, opcode);
+        return opcode;
     }
 }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatype targetType) {
     void put(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
         checkCountsAndRank(count, 0);
-        RmaCalls.requireDisplacement(win, disp);
+        win.requireDisplacement(disp);
         Layout from = Datatype.layoutOf(type);
         Layout to = Datatype.layoutOf(targetType);
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
-        Target target = RmaCalls.admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null && moves) {
             TypedBuffer data = TypedBuffer.readable(origin, count, from, "origin");
             Transfers.typed(target, Opcode.PUT, data, null, disp, targetCount, to, completion);
@@ -38,11 +38,11 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         if (!signal.isLegal()) {
             throw ErrorClass.OP.error("a signal is set with MPI.REPLACE or added to with MPI.SUM, not %s", op);
         }
-        RmaCalls.requireDisplacement(win, Math.min(disp, signalDisp));
+        win.requireDisplacement(Math.min(disp, signalDisp));
         Layout from = Datatype.layoutOf(type);
         Layout to = Datatype.layoutOf(targetType);
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
-        Target target = RmaCalls.admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null) {
             TypedBuffer data = TypedBuffer.readable(origin, moves ? count : 0, from, "origin");
             Transfers.putSignal(target, data, disp, targetCount, to, signal, signalDisp, value);
@@ -52,11 +52,11 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
 
     void get(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
         checkCountsAndRank(count, 0);
-        RmaCalls.requireDisplacement(win, disp);
+        win.requireDisplacement(disp);
         Layout to = Datatype.layoutOf(type);
         Layout from = Datatype.layoutOf(targetType);
         boolean moves = fits(targetCount, targetType, "target", count, type, "origin");
-        Target target = RmaCalls.admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null && moves) {
             TypedBuffer space = TypedBuffer.writable(origin, count, to, "origin");
             Transfers.typed(target, Opcode.GET, null, space, disp, targetCount, from, completion);
@@ -70,10 +70,10 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         if (operator == Operator.NO_OP) {
             throw ErrorClass.OP.error("NO_OP only reads, so it needs getAccumulate or fetchAndOp");
         }
-        RmaCalls.requireDisplacement(win, disp);
+        win.requireDisplacement(disp);
         Opcode opcode = opcode(Action.ACCUMULATE, operator, count, type, "origin");
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
-        Target target = RmaCalls.admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {
             TypedBuffer operands = operands(opcode, origin, count, type);
             Transfers.typed(target, opcode, operands, null, disp, targetCount, targetType.layout(), completion);
@@ -93,17 +93,17 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         boolean onlyReads = op != null && op.operator == Operator.NO_OP;
         checkCountsAndRank(onlyReads ? 0 : count, resultCount);
         Operator operator = Op.operatorOf(op);
-        RmaCalls.requireDisplacement(win, disp);
+        win.requireDisplacement(disp);
         Opcode opcode = opcode(Action.FETCH, operator, resultCount, resultType, "result");
         boolean combines = !onlyReads
                 && opcode(Action.FETCH, operator, count, type, "origin") != null
                 && type != null
                 && fits(count, type, "origin", targetCount, targetType, "target");
         boolean moves = fits(targetCount, targetType, "target", resultCount, resultType, "result");
-        Target target = RmaCalls.admit(win, rank, disp);
+        Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {
             TypedBuffer operands = combines && type != null ? operands(opcode, origin, count, type) : null;
-            RmaCalls.requireOrder(opcode, result, "result");
+            DenseRmaCalls.requireOrder(opcode, result, "result");
             TypedBuffer results = TypedBuffer.writable(result, resultCount, resultType.layout(), "result");
             Opcode applied = combines ? opcode : Opcode.of(Action.FETCH, opcode.element(), Operator.NO_OP);
             Transfers.typed(target, applied, operands, results, disp, targetCount, targetType.layout(), completion);
@@ -115,7 +115,7 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
     void requireSingle(Op op) {
         checkCountsAndRank(0, 0);
         Op.operatorOf(op);
-        RmaCalls.requireDisplacement(win, disp);
+        win.requireDisplacement(disp);
         if (!Datatype.layoutOf(targetType).isPredefined()) {
             throw ErrorClass.TYPE.error("the call takes one element of a predefined type, not %s", targetType.layout());
         }
@@ -180,13 +180,13 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
     }
 
     private static TypedBuffer operands(Opcode opcode, @Nullable Object origin, long count, Datatype type) {
-        RmaCalls.requireOrder(opcode, origin, "origin");
+        DenseRmaCalls.requireOrder(opcode, origin, "origin");
         return TypedBuffer.readable(origin, count, type.layout(), "origin");
     }
 
     private void used(@Nullable Target target) {
         if (target != null) {
-            RmaCalls.used(win, target);
+            win.used(target);
         }
     }
 }

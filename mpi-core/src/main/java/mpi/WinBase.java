@@ -48,6 +48,31 @@ abstract class WinBase {
         return rank != Constants.PROC_NULL;
     }
 
+    /** The target for a rank if an access epoch to it is open and in use, so that nothing about either needs checking. */
+    final @Nullable Target open(int rank) {
+        Target target = known(rank);
+        return target != null && target.isOpen() ? target : null;
+    }
+
+    /** The target, once the window, the rank and the epoch have been checked; or null for {@code PROC_NULL}. */
+    final @Nullable Target admit(int rank, long disp) {
+        Target target = open(rank);
+        return target != null ? target : checkAndAdmit(rank, disp);
+    }
+
+    /** Follows an operation that was admitted and accepted, and tells the epoch if it was the target's first. */
+    final void used(Target target) {
+        if (!target.isOpen()) {
+            window.epochs().used(target);
+        }
+    }
+
+    final void requireDisplacement(long disp) {
+        if (disp < 0 && window.flavor() != Flavor.DYNAMIC) {
+            throw ErrorClass.DISP.error("the displacement %d is negative", disp);
+        }
+    }
+
     /** The window is gone: errors now go to {@code COMM_WORLD}'s handler. */
     final void retire() {
         errors.retire();
@@ -197,6 +222,13 @@ abstract class WinBase {
     @Override
     public String toString() {
         return window.name().get();
+    }
+
+    private @Nullable Target checkAndAdmit(int rank, long disp) {
+        window();
+        boolean member = isMember(rank);
+        requireDisplacement(disp);
+        return member ? window.epochs().admit(rank) : null;
     }
 
     private static int flavorConstant(Flavor flavor) {

@@ -44,6 +44,11 @@ public class Mapping extends Span {
         return whole || regions != null;
     }
 
+    /** Whether all of the window is mapped, so that positions are offsets and need no {@link #enter}. */
+    public final boolean isWhole() {
+        return whole;
+    }
+
     public final Stripes stripes() {
         return stripes;
     }

@@ -22,6 +22,7 @@ public final class Opcode {
     private final Action action;
     private final Element element;
     private final Operator operator;
+    private final int width;
     private final boolean legal;
     private final boolean arithmetic;
 
@@ -30,6 +31,7 @@ public final class Opcode {
         operator = OPERATORS[code % OPERATORS.length];
         element = ELEMENTS[code / OPERATORS.length % ELEMENTS.length];
         action = ACTIONS[code % COMBINATIONS / OPERATORS.length / ELEMENTS.length];
+        width = element.size() == element.extent() && element.size() <= Long.BYTES ? element.size() : 0;
         arithmetic = code >= COMBINATIONS || (operator.accepts(element) && operator.isArithmetic(element));
         legal = switch (action) {
             case PUT -> element == Element.BYTE && operator == Operator.REPLACE;
@@ -83,6 +85,11 @@ public final class Opcode {
 
     public Operator operator() {
         return operator;
+    }
+
+    /** The bytes of one element if they make a word, which is up to 8 without padding; or else 0. */
+    public int width() {
+        return width;
     }
 
     /** Whether MPI allows the combination. */

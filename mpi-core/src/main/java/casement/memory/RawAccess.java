@@ -15,7 +15,7 @@ import org.agrona.UnsafeApi;
  */
 final class RawAccess {
     /** False under plain {@code java}, where Agrona would need an option that the launcher adds. */
-    private static final boolean ENABLED =
+    static final boolean ENABLED =
             Object.class.getModule().isExported("jdk.internal.misc", UnsafeApi.class.getModule());
 
     private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
@@ -38,13 +38,32 @@ final class RawAccess {
         return canRead(memory, at, bytes) && !memory.isReadOnly();
     }
 
+    /** Whether {@link #getWord} and {@link #putWord} take this width. */
+    static boolean isWord(int bytes) {
+        return bytes == Long.BYTES || bytes == Integer.BYTES;
+    }
+
+    static long getWord(long address, int bytes) {
+        return bytes == Long.BYTES
+                ? UnsafeApi.getLongUnaligned(null, address)
+                : Integer.toUnsignedLong(UnsafeApi.getIntUnaligned(null, address));
+    }
+
+    static void putWord(long address, int bytes, long word) {
+        if (bytes == Long.BYTES) {
+            UnsafeApi.putLongUnaligned(null, address, word);
+        } else {
+            UnsafeApi.putIntUnaligned(null, address, (int) word);
+        }
+    }
+
     /** Whether all of the segment may be written by its address, even while the segment is unreachable. */
     static boolean isPermanent(MemorySegment memory) {
         return canWrite(memory, 0, memory.byteSize()) && memory.scope().equals(GLOBAL);
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static boolean cannotBeClosed(MemorySegment.Scope scope) {
+    static boolean cannotBeClosed(MemorySegment.Scope scope) {
         return scope == GLOBAL || scope.getClass() == AUTOMATIC_SCOPE || scope.getClass() == BUFFER_SCOPE;
     }
 }

@@ -29,13 +29,13 @@ public class Span {
 
     /** See {@link Bytes#getWord}. */
     public final long getWord(long at, int bytes) {
-        return bytes == Long.BYTES && isRaw(at) ? UnsafeApi.getLongUnaligned(null, address + at) : getOther(at, bytes);
+        return RawAccess.isWord(bytes) && isRaw(at) ? RawAccess.getWord(address + at, bytes) : getOther(at, bytes);
     }
 
     /** See {@link Bytes#putWord}. */
     public final void putWord(long at, int bytes, long word) {
-        if (bytes == Long.BYTES && isRaw(at)) {
-            UnsafeApi.putLongUnaligned(null, address + at, word);
+        if (RawAccess.isWord(bytes) && isRaw(at)) {
+            RawAccess.putWord(address + at, bytes, word);
         } else {
             putOther(at, bytes, word);
         }

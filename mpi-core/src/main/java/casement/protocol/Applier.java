@@ -18,7 +18,6 @@ import casement.link.Link;
 import casement.link.Transfer;
 import casement.memory.LibraryMemory;
 import casement.protocol.Frames.Payload;
-import casement.type.Element;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +50,7 @@ final class Applier {
         Opcode opcode = opcodeOf(frame);
         Action action = opcode.action();
         int bytes = frame.getByte(Frames.DETAIL_OFFSET);
-        Element element = opcode.element();
-        boolean oneElement = bytes == element.size() && bytes == element.extent();
-        require(bytes > 0 && bytes <= Long.BYTES && (oneElement || !opcode.isAtomic()), "bad width");
+        require(bytes > 0 && bytes <= Long.BYTES && (bytes == opcode.width() || !opcode.isAtomic()), "bad width");
         long position = frame.getLong(Frames.POSITION_OFFSET);
         long operand = opcode.hasOperand() ? frame.getLong(Frames.OPERAND_OFFSET) : 0;
         boolean hasExpected = action == Action.COMPARE_AND_SWAP || action == Action.SIGNAL;

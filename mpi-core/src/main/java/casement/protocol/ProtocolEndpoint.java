@@ -7,9 +7,12 @@ import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Wait;
 import casement.link.Waiting;
+import casement.memory.Block;
+import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -205,7 +208,10 @@ public final class ProtocolEndpoint implements Endpoint {
     }
 
     private void expectWord(int bytes, @Nullable Object result, @Nullable Completion completion) {
+        // Keeps freeMem from taking the memory before the result has come.
+        Block pinned = result instanceof MemorySegment memory ? LibraryMemory.pin(memory) : null;
         Replies.Expected reply = sender.commitForReply(Long.BYTES);
+        reply.pinned = pinned;
         reply.width = bytes;
         reply.result = result;
         reply.completion = completion;

@@ -9,6 +9,7 @@ import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Wait;
 import casement.link.Waiting;
+import casement.memory.Block;
 import casement.osc.Completion;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,6 +32,9 @@ final class Replies implements BulkListener, Wait {
 
         @Nullable
         Object result;
+
+        @Nullable
+        Block pinned;
 
         @Nullable
         Completion completion;
@@ -157,6 +161,10 @@ final class Replies implements BulkListener, Wait {
             shipment.endPart(failure);
         } else if (entry.width > 0 || failure != null) {
             outcomes.finishWord(failure, word, entry.width, entry.result, entry.completion);
+            if (entry.pinned != null) {
+                entry.pinned.unpin();
+                entry.pinned = null;
+            }
             entry.width = 0;
             entry.result = null;
             entry.completion = null;

@@ -33,6 +33,10 @@ public final class Target extends Mapping {
     private final int worldRank;
     private final long size;
     private final long unit;
+
+    /** Below this displacement, a word needs no other check: it is in bounds, mapped, and in native byte order. */
+    private final long plainLimit;
+
     private final long lastDisplacement;
     private final boolean dynamic;
     private final boolean nativeOrder;
@@ -64,6 +68,7 @@ public final class Target extends Mapping {
         this.multithreaded = windows.isMultithreaded();
         this.engine = windows.engine();
         this.endpoint = endpoint;
+        this.plainLimit = isWhole() && nativeOrder && size >= Long.BYTES ? (size - Long.BYTES) / unit + 1 : 0;
     }
 
     /** Whether an access epoch to the target is open and in use. If not, {@link Epochs#admit} decides. */
@@ -76,76 +81,56 @@ public final class Target extends Mapping {
         return lock != Lock.NONE;
     }
 
-    /** Puts 1 to 8 bytes. */
-    public void put(@Nullable Object origin, int bytes, long displacement) {
-        long word = Words.read(origin, bytes);
-        long position = position(displacement, bytes);
-        long offset = enter(position, bytes);
-        if (offset == UNMAPPED) {
-            submit(Opcode.PUT, position, bytes, word, 0, null, null);
-            return;
-        }
-        try {
-            putWord(offset, bytes, word);
-        } finally {
-            leave();
+    /** Puts a word of 1 to 8 bytes. */
+    public void put(long word, int bytes, long displacement) {
+        if (isPlain(displacement)) {
+            putWord(displacement * unit, bytes, word);
+        } else {
+            putOther(word, bytes, displacement);
         }
         unfenced = true;
     }
 
-    /** Gets 1 to 8 bytes. */
+    /** Gets a word of 1 to 8 bytes. */
     public void get(@Nullable Object result, int bytes, long displacement, @Nullable Completion completion) {
-        long position = position(displacement, bytes);
-        long offset = enter(position, bytes);
-        if (offset == UNMAPPED) {
-            Words.requireWritable(result, bytes);
-            submit(Opcode.GET, position, bytes, 0, 0, result, completion);
-            return;
+        if (isPlain(displacement)) {
+            Words.write(result, bytes, getWord(displacement * unit, bytes));
+        } else {
+            fetchOther(Opcode.GET, bytes, displacement, 0, 0, result, completion);
         }
-        long word;
-        try {
-            word = getWord(offset, bytes);
-        } finally {
-            leave();
-        }
-        Words.write(result, bytes, word);
     }
 
-    /**
-     * Updates one element of up to 8 bytes atomically.
-     *
-     * @param result where the old value goes, which the caller has checked; or null to drop it
-     */
-    public void update(
+    /** Updates an element that is a word, atomically. */
+    public void update(Opcode opcode, long displacement, long operand) {
+        if (isPlain(displacement)) {
+            updatePlain(opcode, displacement, operand, 0);
+        } else {
+            updateOther(opcode, displacement, operand, 0);
+        }
+    }
+
+    /** Updates an element that is a word, atomically, and has the old one written to a buffer. */
+    public void fetch(
             Opcode opcode,
-            int bytes,
             long displacement,
             long operand,
             long expected,
             @Nullable Object result,
             @Nullable Completion completion) {
-        requireOrderFor(opcode);
-        long position = position(displacement, bytes);
-        long offset = enter(position, bytes);
-        if (offset == UNMAPPED) {
-            submit(opcode, position, bytes, operand, expected, result, completion);
-            return;
-        }
-        long old = updateAndLeave(opcode, offset, position, bytes, operand, expected);
-        if (result != null) {
-            Words.write(result, bytes, old);
+        int bytes = opcode.width();
+        if (isPlain(displacement)) {
+            long address = Words.prepare(result, bytes, opcode.isArithmetic());
+            Words.write(result, address, bytes, updatePlain(opcode, displacement, operand, expected));
+        } else {
+            fetchOther(opcode, bytes, displacement, operand, expected, result, completion);
         }
     }
 
-    /** Updates one element atomically, waits for that, and returns the old value. */
-    public long fetch(Opcode opcode, int bytes, long displacement, long operand, long expected) {
-        requireOrderFor(opcode);
-        long position = position(displacement, bytes);
-        long offset = enter(position, bytes);
-        if (offset == UNMAPPED) {
-            return submitAndWait(opcode, position, bytes, operand, expected);
-        }
-        return updateAndLeave(opcode, offset, position, bytes, operand, expected);
+    /** Updates an element that is a word, atomically, waits for that, and returns the old one. */
+    public long fetchNow(Opcode opcode, long displacement, long operand, long expected) {
+        return isPlain(displacement)
+                ? updatePlain(opcode, displacement, operand, expected)
+                : updateOther(opcode, displacement, operand, expected);
     }
 
     /** Completes this rank's operations, here and at the target, and returns the failure of one, if any. */
@@ -248,12 +233,62 @@ public final class Target extends Mapping {
         throw outside(displacement, start, end - start);
     }
 
-    private long updateAndLeave(Opcode opcode, long offset, long position, int bytes, long operand, long expected) {
+    private boolean isPlain(long displacement) {
+        return Long.compareUnsigned(displacement, plainLimit) < 0;
+    }
+
+    private long updatePlain(Opcode opcode, long displacement, long operand, long expected) {
+        long position = displacement * unit;
+        return Updater.updateWord(opcode, stripes(), this, position, position, opcode.width(), operand, expected);
+    }
+
+    /** A method of its own, so that the compiler makes a version of {@link #apply} that knows its opcode. */
+    private void putOther(long word, int bytes, long displacement) {
+        apply(Opcode.PUT, bytes, displacement, word, 0, null, Words.NO_ADDRESS, null);
+    }
+
+    private void fetchOther(
+            Opcode opcode,
+            int bytes,
+            long displacement,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            @Nullable Completion completion) {
+        long address = Words.prepare(result, bytes, opcode.isArithmetic());
+        apply(opcode, bytes, displacement, operand, expected, result, address, completion);
+    }
+
+    private long updateOther(Opcode opcode, long displacement, long operand, long expected) {
+        return apply(opcode, opcode.width(), displacement, operand, expected, null, Words.NO_ADDRESS, null);
+    }
+
+    /** Any operation on a word, with every check. Old data goes to the result buffer, or without one is returned. */
+    private long apply(
+            Opcode opcode,
+            int bytes,
+            long displacement,
+            long operand,
+            long expected,
+            @Nullable Object result,
+            long resultAddress,
+            @Nullable Completion completion) {
+        requireOrderFor(opcode);
+        long position = position(displacement, bytes);
+        long offset = enter(position, bytes);
+        if (offset == UNMAPPED) {
+            return submit(opcode, position, bytes, operand, expected, result, completion);
+        }
+        long old;
         try {
-            return Updater.updateWord(opcode, stripes(), this, offset, position, bytes, operand, expected);
+            old = Updater.applyWord(opcode, stripes(), this, offset, position, bytes, operand, expected);
         } finally {
             leave();
         }
+        if (result != null) {
+            Words.write(result, resultAddress, bytes, old);
+        }
+        return old;
     }
 
     private MpiError outside(long displacement, long start, long bytes) {
@@ -268,7 +303,7 @@ public final class Target extends Mapping {
                 bytes, displacement, unit, start == 0 ? "" : ", datatype's lower bound " + start, rank, size);
     }
 
-    private void submit(
+    private long submit(
             Opcode opcode,
             long position,
             int bytes,
@@ -276,14 +311,14 @@ public final class Target extends Mapping {
             long expected,
             @Nullable Object result,
             @Nullable Completion completion) {
-        busyEndpoint().submit(opcode, position, bytes, operand, expected, result, completion);
-    }
-
-    private long submitAndWait(Opcode opcode, long position, int bytes, long operand, long expected) {
-        Completion completion = new Completion(false);
-        submit(opcode, position, bytes, operand, expected, null, completion);
-        await(completion);
-        return completion.value();
+        if (result != null || !opcode.action().returnsData()) {
+            busyEndpoint().submit(opcode, position, bytes, operand, expected, result, completion);
+            return 0;
+        }
+        Completion awaited = new Completion(false);
+        busyEndpoint().submit(opcode, position, bytes, operand, expected, null, awaited);
+        await(awaited);
+        return awaited.value();
     }
 
     /** Waits for one operation, and throws its failure. */

@@ -101,7 +101,7 @@ public final class Transfers {
         if (signalIsMapped) {
             target.leave();
             if (!hasData || applyToMapping(target, Opcode.PUT, origin, null, position, count, layout)) {
-                target.update(signal, Long.BYTES, signalDisplacement, value, 0, null, null);
+                target.update(signal, signalDisplacement, value);
                 target.alert();
                 return;
             }

@@ -1,0 +1,48 @@
+package casement.memory;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.agrona.UnsafeApi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the address of a direct buffer for {@link Words}, where {@link RawAccess} would allow that of a segment. A
+ * buffer's exact class tells its element size and that it is direct and writable, with no virtual call.
+ */
+final class DirectBuffers {
+    private static final ByteBuffer SAMPLE = ByteBuffer.allocateDirect(0).order(ByteOrder.nativeOrder());
+    private static final Class<?> BYTES = SAMPLE.getClass();
+
+    // Views in the other byte order have other classes.
+    private static final Class<?> DOUBLES = SAMPLE.asDoubleBuffer().getClass();
+    private static final Class<?> LONGS = SAMPLE.asLongBuffer().getClass();
+    private static final Class<?> INTS = SAMPLE.asIntBuffer().getClass();
+    private static final Class<?> FLOATS = SAMPLE.asFloatBuffer().getClass();
+
+    private static final long ADDRESS_FIELD = UnsafeApi.objectFieldOffset(Buffer.class, "address");
+
+    /** The segment that a buffer was made from, whose arena it shares; null if the buffer owns its memory. */
+    private static final long SEGMENT_FIELD = UnsafeApi.objectFieldOffset(Buffer.class, "segment");
+
+    private DirectBuffers() {}
+
+    /** The address of a writable, native-order, direct buffer of at least this size that nobody can close; or else 0. */
+    static long addressOf(Object container, int bytes) {
+        Class<?> kind = container.getClass();
+        if (kind == BYTES) {
+            ByteBuffer buffer = (ByteBuffer) container;
+            return buffer.order() == ByteOrder.nativeOrder() ? addressOf(buffer, Byte.BYTES, bytes) : 0;
+        } else if (kind == DOUBLES || kind == LONGS) {
+            return addressOf((Buffer) container, Long.BYTES, bytes);
+        }
+        return kind == INTS || kind == FLOATS ? addressOf((Buffer) container, Integer.BYTES, bytes) : 0;
+    }
+
+    private static long addressOf(Buffer buffer, long elementSize, int bytes) {
+        @Nullable Object source = UnsafeApi.getReference(buffer, SEGMENT_FIELD);
+        boolean open = source == null || RawAccess.cannotBeClosed(((MemorySegment) source).scope());
+        return open && buffer.capacity() * elementSize >= bytes ? UnsafeApi.getLong(buffer, ADDRESS_FIELD) : 0;
+    }
+}

@@ -1,0 +1,155 @@
+package mpi;
+
+import casement.exposure.Action;
+import casement.exposure.Opcode;
+import casement.memory.Buffers;
+import casement.op.Operator;
+import casement.osc.Completion;
+import casement.type.Element;
+import casement.type.TypedBuffer;
+import casement.window.Target;
+import casement.window.Transfers;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The dispatch of operations that have the same dense datatype and count on both sides, which leaves little to check.
+ * Anything else, right or wrong, goes to {@link TypedRmaCalls}.
+ */
+final class DenseRmaCalls {
+    private DenseRmaCalls() {}
+
+    static void put(
+            WinBase win,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            @Nullable Completion completion) {
+        long bytes = denseBytes(originCount, originType, targetCount, targetType);
+        Target target = bytes > 0 ? win.admit(rank, disp) : null;
+        if (target == null) {
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .put(origin, originCount, originType, completion);
+            return;
+        }
+        Transfers.dense(target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
+        win.used(target);
+    }
+
+    static void get(
+            WinBase win,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            @Nullable Completion completion) {
+        long bytes = denseBytes(originCount, originType, targetCount, targetType);
+        Target target = bytes > 0 && !(origin instanceof boolean[]) ? win.admit(rank, disp) : null;
+        if (target == null) {
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .get(origin, originCount, originType, completion);
+            return;
+        }
+        Transfers.dense(target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
+        win.used(target);
+    }
+
+    static void accumulate(
+            WinBase win,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            @Nullable Completion completion) {
+        long bytes = denseBytes(originCount, originType, targetCount, targetType);
+        Opcode opcode = bytes > 0 ? legalOpcode(Action.ACCUMULATE, targetType, op) : null;
+        Target target = opcode != null ? win.admit(rank, disp) : null;
+        if (opcode == null || target == null) {
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .accumulate(origin, originCount, originType, op, completion);
+            return;
+        }
+        requireOrder(opcode, origin, "origin");
+        Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
+        win.used(target);
+    }
+
+    static void getAccumulate(
+            WinBase win,
+            @Nullable Object origin,
+            long originCount,
+            @Nullable Datatype originType,
+            @Nullable Object result,
+            long resultCount,
+            Datatype resultType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            @Nullable Completion completion) {
+        long bytes = denseBytes(resultCount, resultType, targetCount, targetType);
+        Opcode opcode = bytes > 0 && !(result instanceof boolean[]) ? legalOpcode(Action.FETCH, targetType, op) : null;
+        boolean dense =
+                opcode != null && (!opcode.hasOperand() || (originType == targetType && originCount == targetCount));
+        Target target = dense ? win.admit(rank, disp) : null;
+        if (opcode == null || target == null) {
+            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
+                    .getAccumulate(origin, originCount, originType, result, resultCount, resultType, op, completion);
+            return;
+        }
+        requireOrder(opcode, origin, "origin");
+        requireOrder(opcode, result, "result");
+        MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
+        Transfers.dense(target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
+        win.used(target);
+    }
+
+    static void requireOrder(Opcode opcode, @Nullable Object buffer, String role) {
+        if (opcode.isArithmetic()) {
+            Buffers.requireNativeOrder(buffer, role);
+        }
+    }
+
+    /** The bytes to move if both sides are the same run of them, and else 0 or less. */
+    static long denseBytes(long count, @Nullable Datatype type, long targetCount, @Nullable Datatype targetType) {
+        if (type != targetType || count != targetCount || type == null) {
+            return 0;
+        }
+        long size = type.denseSize;
+        return (count | size) >>> Integer.SIZE == 0 ? count * size : 0;
+    }
+
+    private static @Nullable Opcode legalOpcode(Action action, Datatype type, @Nullable Op op) {
+        Element element = type.element;
+        Operator operator = op == null ? null : op.operator;
+        Opcode opcode = element == null || operator == null ? null : Opcode.of(action, element, operator);
+        if (op == null
+                || opcode == null
+                || !opcode.isLegal()
+                || opcode.element().size() != opcode.element().extent()) {
+            return null;
+        }
+        WordOpcodes.learn(type, op, opcode);
+        return opcode;
+    }
+
+    private static MemorySegment readable(@Nullable Object buffer, long count, Datatype type) {
+        return TypedBuffer.readable(buffer, count, type.layout(), "origin").memory();
+    }
+
+    private static MemorySegment writable(@Nullable Object buffer, long count, Datatype type) {
+        return TypedBuffer.writable(buffer, count, type.layout(), "result").memory();
+    }
+}
