@@ -37,7 +37,7 @@
     <!-- Tests with this JUnit tag (soaks, fuzzers) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
     <!-- Hot paths compare identities and index by ordinal on purpose, and waits yield on purpose. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,casement</nullaway>
   </properties>
 
@@ -132,6 +132,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${project.basedir}/..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <!-- Maven may run on an older JDK; everything that it forks runs on 25 or later. -->

@@ -9,6 +9,7 @@ import org.agrona.UnsafeApi;
  * Plain, unaligned, native-order access to any segment, with all of the JDK's checks and exceptions, at a cost that does
  * not depend on the rest of the program. See {@link RawAccess} for why it is not simply the JDK's.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally.
 public final class Bytes {
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 

@@ -2,8 +2,8 @@ package casement.message;
 
 import static casement.message.MessageFrames.EAGER;
 import static casement.message.MessageFrames.EAGER_HEADER;
-import static casement.message.MessageFrames.NO_TICKET;
 import static casement.message.MessageFrames.LAST_KIND;
+import static casement.message.MessageFrames.NO_TICKET;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;

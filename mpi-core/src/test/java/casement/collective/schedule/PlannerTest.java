@@ -44,7 +44,7 @@ class PlannerTest {
     private static final LongBinaryOperator COMPOSE = (f, g) -> {
         int a = (int) (f >> 32) | 1;
         int c = (int) (g >> 32) | 1;
-        return (long) (a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
+        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
     };
 
     /** One call, in which each rank's block or vector has {@code bytes} bytes. */

@@ -18,7 +18,7 @@ final class StreamWire extends Wire {
 
     @Override
     protected boolean read(ByteBuffer into) throws IOException {
-        int count = in.read(into.array(), into.position(), into.remaining());
+        int count = in.read(into.array(), into.arrayOffset() + into.position(), into.remaining());
         into.position(into.position() + Math.max(count, 0));
         return count > 0;
     }

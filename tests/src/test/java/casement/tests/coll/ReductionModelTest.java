@@ -21,7 +21,7 @@ class ReductionModelTest {
     private static final LongBinaryOperator COMPOSE = (f, g) -> {
         int a = (int) (f >> 32) | 1;
         int c = (int) (g >> 32) | 1;
-        return (long) (a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
+        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
     };
 
     @Test

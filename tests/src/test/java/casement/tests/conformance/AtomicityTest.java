@@ -176,7 +176,7 @@ class AtomicityTest extends WindowSuite {
         long successor = 8;
         long granted = 16;
         long counter = 24;
-        long me = rank + 1;
+        long me = rank + 1L;
         int rounds = 15;
         open(32);
         epoch(() -> {

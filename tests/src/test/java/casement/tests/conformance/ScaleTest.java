@@ -35,7 +35,7 @@ class ScaleTest extends WindowSuite {
         assertArrayEquals(
                 LongStream.range(0, count).toArray(),
                 Stream.of(got).mapToLong(one -> one[0]).toArray());
-        assertArrayEquals(LongStream.range(0, 2 * count).toArray(), localLongs());
+        assertArrayEquals(LongStream.range(0, 2L * count).toArray(), localLongs());
     }
 
     @Test
