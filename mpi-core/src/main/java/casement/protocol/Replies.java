@@ -50,7 +50,7 @@ final class Replies implements BulkListener, Wait {
     private final Channel channel;
     private final Supplier<String> windowName;
     private final Outcomes outcomes = new Outcomes();
-    private @Nullable Arrival idleWait = new Arrival();
+    private final Arrival reusedWait = new Arrival();
     private Expected[] queue = {new Expected()};
     private long expected;
     private long received;
@@ -184,15 +184,16 @@ final class Replies implements BulkListener, Wait {
     }
 
     private void await(long reply, long mostBytesDue) {
-        Arrival wait = idleWait != null ? idleWait : new Arrival();
-        idleWait = null;
+        Arrival wait = reusedWait.inUse ? new Arrival() : reusedWait;
+        wait.inUse = true;
         wait.reply = reply;
         wait.mostBytesDue = mostBytesDue;
         engine.await(wait);
-        idleWait = wait;
+        wait.inUse = false;
     }
 
     private final class Arrival implements Wait {
+        boolean inUse;
         long reply;
         long mostBytesDue;
 

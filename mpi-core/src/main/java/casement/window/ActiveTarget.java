@@ -6,7 +6,6 @@ import casement.exposure.ControlBlock;
 import casement.exposure.Signals;
 import casement.group.RankSet;
 import casement.link.Engine;
-import casement.window.Epochs.State;
 import java.lang.invoke.VarHandle;
 
 /**
@@ -58,7 +57,7 @@ public final class ActiveTarget {
     public void fence(boolean last) {
         epochs.enter();
         try {
-            if (epochs.state != State.FENCE) {
+            if (epochs.state != Epochs.FENCE) {
                 epochs.requireIdle();
             }
             epochs.requireUnexposed();
@@ -66,9 +65,9 @@ public final class ActiveTarget {
             epochs.exit();
         }
         MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
-        epochs.closeAll(State.NONE);
+        epochs.closeAll(Epochs.NONE);
         barrier.await(WindowBarrier.FENCE);
-        epochs.closeAll(last ? State.NONE : State.FENCED);
+        epochs.closeAll(last ? Epochs.NONE : Epochs.FENCED);
         Epochs.report(failure);
     }
 
@@ -77,7 +76,7 @@ public final class ActiveTarget {
         epochs.enter();
         try {
             epochs.requireUnexposed();
-            if (epochs.state == State.FENCE) {
+            if (epochs.state == Epochs.FENCE) {
                 throw epochs.refusal();
             }
             select(exposure, group);
@@ -100,7 +99,7 @@ public final class ActiveTarget {
         try {
             epochs.requireIdle();
             select(access, group);
-            epochs.state = State.STARTED;
+            epochs.state = Epochs.STARTED;
             for (int target : access.members) {
                 epochs.open(targets.get(target));
             }
@@ -115,13 +114,13 @@ public final class ActiveTarget {
     }
 
     public void complete() {
-        epochs.require(State.STARTED, "start");
+        epochs.require(Epochs.STARTED, "start");
         VarHandle.releaseFence();
         for (int target : access.members) {
             targets.get(target).endpoint().signal(Signals.completed(ownRank), ++access.epochs[target]);
         }
         MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
-        epochs.closeAll(State.NONE);
+        epochs.closeAll(Epochs.NONE);
         Epochs.report(failure);
     }
 

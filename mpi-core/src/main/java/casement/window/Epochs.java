@@ -14,35 +14,30 @@ import org.jspecify.annotations.Nullable;
  * <p>With several threads, state changes between {@link #enter} and {@link #exit}, and nothing blocks in between.
  */
 public final class Epochs {
-    /** The access state. The exposure state is separate. */
-    enum State {
-        NONE("no epoch is open"),
-        /** After a fence, which opens an epoch only if an operation follows. */
-        FENCED("no epoch is open but that of a fence"),
-        FENCE("operations since the last fence are waiting for the next one"),
-        STARTED("an epoch opened by start is waiting for complete"),
-        LOCKED("an epoch opened by lock is waiting for unlock"),
-        LOCKED_ALL("an epoch opened by lockAll is waiting for unlockAll");
+    // The access states. They are not an enum because storing a reference costs G1's barrier, which has a fence, and
+    // that would be a third of the time of a lock and an unlock.
+    static final int NONE = 0;
 
-        private final String description;
+    /** After a fence, which opens an epoch only if an operation follows. */
+    static final int FENCED = 1;
 
-        State(String description) {
-            this.description = description;
-        }
-    }
+    static final int FENCE = 2;
+    static final int STARTED = 3;
+    static final int LOCKED = 4;
+    static final int LOCKED_ALL = 5;
 
     private final Targets targets;
     private final @Nullable ReentrantLock guard;
     private Target[] open = new Target[2];
     private int openCount;
 
-    State state = State.NONE;
+    int state = NONE;
 
     /** Whether a post is waiting for its waitFor. */
     boolean exposed;
 
     /** The lock that {@code lockAll} takes on a distant target when it is first used. */
-    Target.Lock lockOfAll = Target.Lock.NONE;
+    int lockOfAll = Target.UNLOCKED;
 
     Epochs(Targets targets, boolean multithreaded) {
         this.targets = targets;
@@ -66,13 +61,13 @@ public final class Epochs {
         Target target = targets.get(rank);
         enter();
         try {
-            if (!target.open && state == State.LOCKED_ALL) {
+            if (!target.open && state == LOCKED_ALL) {
                 target.lock = lockOfAll;
-                if (lockOfAll == Target.Lock.SHARED) {
+                if (lockOfAll == Target.SHARED) {
                     target.endpoint().lock(false);
                 }
                 open(target);
-            } else if (Checks.ENABLED && !target.open && state != State.FENCED && state != State.FENCE) {
+            } else if (Checks.ENABLED && !target.open && state != FENCED && state != FENCE) {
                 throw noEpochTo(rank);
             }
             return target;
@@ -85,7 +80,7 @@ public final class Epochs {
     public void used(Target target) {
         enter();
         try {
-            state = state == State.FENCED ? State.FENCE : state;
+            state = state == FENCED ? FENCE : state;
             open(target);
         } finally {
             exit();
@@ -115,7 +110,7 @@ public final class Epochs {
     }
 
     void requireIdle() {
-        if (state != State.NONE && state != State.FENCED) {
+        if (state != NONE && state != FENCED) {
             throw refusal();
         }
     }
@@ -126,14 +121,14 @@ public final class Epochs {
         }
     }
 
-    void require(State needed, String opener) {
+    void require(int needed, String opener) {
         if (state != needed) {
-            throw ErrorClass.RMA_SYNC.error("it needs an epoch opened by %s, but %s", opener, state.description);
+            throw ErrorClass.RMA_SYNC.error("it needs an epoch opened by %s, but %s", opener, describeState());
         }
     }
 
     MpiError refusal() {
-        return ErrorClass.RMA_SYNC.error("%s", state.description);
+        return ErrorClass.RMA_SYNC.error("%s", describeState());
     }
 
     void open(Target target) {
@@ -158,11 +153,11 @@ public final class Epochs {
             moved.placeInEpoch = target.placeInEpoch;
         }
         target.open = false;
-        target.lock = Target.Lock.NONE;
+        target.lock = Target.UNLOCKED;
     }
 
     /** Ends the access epoch, whose operations are complete. */
-    void closeAll(State next) {
+    void closeAll(int next) {
         enter();
         try {
             while (openCount > 0) {
@@ -194,6 +189,17 @@ public final class Epochs {
             first = first == null ? failure : first;
         }
         return first;
+    }
+
+    private String describeState() {
+        return switch (state) {
+            case FENCED -> "no epoch is open but that of a fence";
+            case FENCE -> "operations since the last fence are waiting for the next one";
+            case STARTED -> "an epoch opened by start is waiting for complete";
+            case LOCKED -> "an epoch opened by lock is waiting for unlock";
+            case LOCKED_ALL -> "an epoch opened by lockAll is waiting for unlockAll";
+            default -> "no epoch is open";
+        };
     }
 
     private MpiError noEpochTo(int rank) {

@@ -3,8 +3,6 @@ package casement.window;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.settings.Checks;
-import casement.window.Epochs.State;
-import casement.window.Target.Lock;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -40,13 +38,13 @@ public final class PassiveTarget {
         Target earlier;
         epochs.enter();
         try {
-            if (epochs.state != State.LOCKED) {
+            if (epochs.state != Epochs.LOCKED) {
                 epochs.requireIdle();
-            } else if (target.lock != Lock.NONE) {
+            } else if (target.lock != Target.UNLOCKED) {
                 throw ErrorClass.RMA_SYNC.error("rank %d is locked already", rank);
             }
-            target.lock = unchecked ? Lock.UNCHECKED : exclusive ? Lock.EXCLUSIVE : Lock.SHARED;
-            epochs.state = State.LOCKED;
+            target.lock = unchecked ? Target.UNCHECKED : exclusive ? Target.EXCLUSIVE : Target.SHARED;
+            epochs.state = Epochs.LOCKED;
             epochs.open(target);
             earlier = locks++ == 0 ? null : ownUngranted();
         } finally {
@@ -69,7 +67,7 @@ public final class PassiveTarget {
         try {
             epochs.close(target);
             if (--locks == 0) {
-                epochs.state = State.NONE;
+                epochs.state = Epochs.NONE;
             }
             if (ungranted == target) {
                 ungranted = null;
@@ -82,11 +80,11 @@ public final class PassiveTarget {
 
     /** Whether {@link #unlock} has a lock to release. */
     public boolean isLocked(int rank) {
-        return epochs.state == State.LOCKED && targets.get(rank).lock != Lock.NONE;
+        return epochs.state == Epochs.LOCKED && targets.get(rank).lock != Target.UNLOCKED;
     }
 
     public boolean isLockedAll() {
-        return epochs.state == State.LOCKED_ALL;
+        return epochs.state == Epochs.LOCKED_ALL;
     }
 
     /** Locks the ranks of this node now, and each of the others when it is first used. */
@@ -95,8 +93,8 @@ public final class PassiveTarget {
         epochs.enter();
         try {
             epochs.requireIdle();
-            epochs.lockOfAll = unchecked ? Lock.UNCHECKED : Lock.SHARED;
-            epochs.state = State.LOCKED_ALL;
+            epochs.lockOfAll = unchecked ? Target.UNCHECKED : Target.SHARED;
+            epochs.state = Epochs.LOCKED_ALL;
         } finally {
             epochs.exit();
         }
@@ -105,16 +103,16 @@ public final class PassiveTarget {
         }
         for (int rank : nearRanks()) {
             Target target = targets.get(rank);
-            target.lock = Lock.SHARED;
+            target.lock = Target.SHARED;
             acquire(target, false);
             epochs.used(target);
         }
     }
 
     public void unlockAll() {
-        epochs.require(State.LOCKED_ALL, "lockAll");
+        epochs.require(Epochs.LOCKED_ALL, "lockAll");
         MpiError failure = epochs.sweep(Sweep.UNLOCK);
-        epochs.closeAll(State.NONE);
+        epochs.closeAll(Epochs.NONE);
         Epochs.report(failure);
     }
 
@@ -122,7 +120,7 @@ public final class PassiveTarget {
     public void flush(int rank, boolean local) {
         requirePassive();
         Target target = targets.get(rank);
-        if (Checks.ENABLED && epochs.state == State.LOCKED) {
+        if (Checks.ENABLED && epochs.state == Epochs.LOCKED) {
             requireLocked(target);
         }
         Epochs.report(local ? target.flushLocal() : target.flush());
@@ -135,8 +133,8 @@ public final class PassiveTarget {
 
     /** {@code ERR_RMA_SYNC} unless a passive-target epoch is open. */
     public void requirePassive() {
-        if (Checks.ENABLED && epochs.state != State.LOCKED_ALL) {
-            epochs.require(State.LOCKED, "lock or lockAll");
+        if (Checks.ENABLED && epochs.state != Epochs.LOCKED_ALL) {
+            epochs.require(Epochs.LOCKED, "lock or lockAll");
         }
     }
 
@@ -166,8 +164,8 @@ public final class PassiveTarget {
     }
 
     private void requireLocked(Target target) {
-        epochs.require(State.LOCKED, "lock");
-        if (target.lock == Lock.NONE) {
+        epochs.require(Epochs.LOCKED, "lock");
+        if (target.lock == Target.UNLOCKED) {
             throw ErrorClass.RMA_SYNC.error("rank %d is not locked", target.rank());
         }
     }

@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
  * which must allocate nothing; {@link Transfers} has the rest.
  */
 public final class Target extends Mapping {
-    /** The lock that this rank has on the target. */
-    enum Lock {
-        NONE,
-        SHARED,
-        EXCLUSIVE,
-        /** The user has promised that no lock conflicts, so none was taken. */
-        UNCHECKED
-    }
+    // The lock that this rank has on the target: numbers, for the reason that Epochs gives.
+    static final int UNLOCKED = 0;
+
+    /** The user has promised that no lock conflicts, so none was taken. */
+    static final int UNCHECKED = 1;
+
+    static final int SHARED = 2;
+    static final int EXCLUSIVE = 3;
 
     private final int rank;
     private final int worldRank;
@@ -47,7 +47,7 @@ public final class Target extends Mapping {
     // These three belong to Epochs.
     boolean open;
     int placeInEpoch;
-    Lock lock = Lock.NONE;
+    int lock = UNLOCKED;
 
     /** Whether a put to the mapping has had no fence after it. With threads, no such flag can be trusted. */
     private boolean unfenced;
@@ -78,7 +78,7 @@ public final class Target extends Mapping {
 
     /** Whether a passive-target epoch to the target is open and in use. */
     public boolean isLocked() {
-        return lock != Lock.NONE;
+        return lock != UNLOCKED;
     }
 
     /** Puts a word of 1 to 8 bytes. */
@@ -166,15 +166,15 @@ public final class Target extends Mapping {
     /** Completes this rank's operations and gives up its lock. */
     @Nullable
     MpiError unlock() {
-        if (lock == Lock.NONE || lock == Lock.UNCHECKED) {
+        if (lock == UNLOCKED || lock == UNCHECKED) {
             return flush();
         }
         unfenced = false;
-        return endpoint.unlock(lock == Lock.EXCLUSIVE);
+        return endpoint.unlock(lock == EXCLUSIVE);
     }
 
     void startUnlock() {
-        if (lock == Lock.NONE || lock == Lock.UNCHECKED) {
+        if (lock == UNLOCKED || lock == UNCHECKED) {
             startFlush();
         } else {
             endpoint.startUnlock();
