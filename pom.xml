@@ -32,6 +32,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <archunit.version>1.5.0</archunit.version>
     <errorprone.version>2.50.0</errorprone.version>
+    <!-- javac stops at the first file with a warning; set this to false to list them all. -->
+    <warningsFail>true</warningsFail>
     <!-- check or apply -->
     <format>check</format>
     <!-- Tests with this JUnit tag (soaks, fuzzers) run only with -Dlong. -->
@@ -281,7 +283,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${warningsFail}</failOnWarning>
               <compilerArgs combine.children="append">
                 <!-- try: an epoch in try-with-resources is never referenced. restricted: casement.os calls libc. -->
                 <arg>-Xlint:all,-processing,-serial,-try,-restricted</arg>

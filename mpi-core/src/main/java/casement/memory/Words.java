@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Going straight to a direct buffer or an array spares small operations the time of finding a segment for it. Anything
  * but a buffer that is long enough, and writable if it is written, is {@code ERR_BUFFER}.
  */
+@SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally.
 public final class Words {
     /** What {@link #prepare} returns for a container that is not written by its address. */
     public static final long NO_ADDRESS = 0;
