@@ -1,6 +1,7 @@
 package casement.type;
 
 import casement.memory.Bytes;
+import casement.memory.RawBlocks;
 import casement.type.BlockCopier.Packed;
 import java.lang.foreign.MemorySegment;
 
@@ -28,6 +29,9 @@ public final class Strided {
             long blocks) {
         if (blocks == 1 || blockLength <= 0 || (fromStride == blockLength && toStride == blockLength)) {
             Bytes.copy(from, fromAt, to, toAt, Math.multiplyExact(blockLength, blocks));
+            return;
+        }
+        if (RawBlocks.tryCopy(from, fromAt, fromStride, to, toAt, toStride, blockLength, blocks)) {
             return;
         }
         BlockCopier copier = blockLength > BlockCopier.MAX_FIXED_LENGTH

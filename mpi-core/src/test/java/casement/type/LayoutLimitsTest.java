@@ -89,10 +89,29 @@ class LayoutLimitsTest {
             for (int block = 0; block < 300; block++) {
                 System.arraycopy(from, 1 + block * 83, expected, (299 - block) * 85, length);
             }
-            MemorySegment to = Arena.ofAuto().allocate(from.length);
-            Strided.copy(MemorySegment.ofArray(from), 1, 83, to, 299 * 85, -85, length, 300);
-            assertThat(to.toArray(JAVA_BYTE)).as("length %d", length).isEqualTo(expected);
+            for (MemorySegment source :
+                    List.of(MemorySegment.ofArray(from), Arena.ofAuto().allocateFrom(JAVA_BYTE, from))) {
+                MemorySegment to = Arena.ofAuto().allocate(from.length);
+                Strided.copy(source, 1, 83, to, 299 * 85, -85, length, 300);
+                assertThat(to.toArray(JAVA_BYTE)).as("length %d", length).isEqualTo(expected);
+            }
         }
+    }
+
+    @Test
+    void stridedNeverLeavesItsSegments() {
+        MemorySegment source = Arena.ofAuto().allocate(64).fill((byte) 1);
+        MemorySegment around = Arena.ofAuto().allocate(192);
+        MemorySegment target = around.asSlice(64, 64);
+
+        for (long stride : new long[] {19, -1, 1L << 40, Long.MIN_VALUE}) {
+            assertThatExceptionOfType(IndexOutOfBoundsException.class)
+                    .isThrownBy(() -> Strided.copy(source, 0, 8, target, 0, stride, 8, 4));
+            assertThatExceptionOfType(IndexOutOfBoundsException.class)
+                    .isThrownBy(() -> Strided.copy(source, 0, stride, target, 0, 8, 8, 4));
+        }
+        assertThat(around.asSlice(0, 64).toArray(JAVA_BYTE)).containsOnly(0);
+        assertThat(around.asSlice(128).toArray(JAVA_BYTE)).containsOnly(0);
     }
 
     @Test
