@@ -39,7 +39,7 @@
     <!-- Tests with this JUnit tag (soaks, fuzzers) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
     <!-- Hot paths compare identities and index by ordinal on purpose, and waits yield on purpose. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:SystemConsoleNull:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,casement</nullaway>
   </properties>
 

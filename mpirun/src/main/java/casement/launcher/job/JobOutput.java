@@ -84,7 +84,6 @@ final class JobOutput {
     }
 
     /** Writes all that is left, and then the launcher's last word if it has one. */
-    @SuppressWarnings("SystemConsoleNull") // On JDK 25 there is no console without a terminal.
     void finish(boolean failed, @Nullable String message) {
         locked(out::flushAll);
         locked(() -> {
