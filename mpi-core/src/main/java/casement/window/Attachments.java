@@ -14,6 +14,7 @@ public final class Attachments {
     private final WindowName window;
     private final RegionTable table;
     private final Modules modules;
+    private final Guard guard;
     private final AddressIndex index = new AddressIndex();
 
     Attachments(Endpoints window, RegionTable table, Modules modules) {
@@ -21,10 +22,30 @@ public final class Attachments {
         this.window = window.name();
         this.table = table;
         this.modules = modules;
+        this.guard = new Guard(window.windows().isMultithreaded());
     }
 
     /** Returns the displacement of the region's first byte. */
-    public synchronized long attach(MemorySegment memory, boolean nativeOrder) {
+    public long attach(MemorySegment memory, boolean nativeOrder) {
+        guard.enter();
+        try {
+            return add(memory, nativeOrder);
+        } finally {
+            guard.exit();
+        }
+    }
+
+    /** Detaches the region that starts where {@code start} does. Nothing touches it through the window afterwards. */
+    public void detach(MemorySegment start) {
+        guard.enter();
+        try {
+            remove(start);
+        } finally {
+            guard.exit();
+        }
+    }
+
+    private long add(MemorySegment memory, boolean nativeOrder) {
         Region region = new Region(memory, nativeOrder);
         try {
             index.add(region);
@@ -42,8 +63,7 @@ public final class Attachments {
         return region.base();
     }
 
-    /** Detaches the region that starts where {@code start} does. Nothing touches it through the window afterwards. */
-    public synchronized void detach(MemorySegment start) {
+    private void remove(MemorySegment start) {
         Region region = index.startingAt(start);
         if (region == null) {
             throw ErrorClass.BASE.error(

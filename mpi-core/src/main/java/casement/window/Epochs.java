@@ -4,7 +4,6 @@ import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.settings.Checks;
 import java.util.Arrays;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With several threads, state changes between {@link #enter} and {@link #exit}, and nothing blocks in between.
  */
-public final class Epochs {
+public final class Epochs extends Guard {
     // The access states. They are not an enum because storing a reference costs G1's barrier, which has a fence, and
     // that would be a third of the time of a lock and an unlock.
     static final int NONE = 0;
@@ -27,7 +26,6 @@ public final class Epochs {
     static final int LOCKED_ALL = 5;
 
     private final Targets targets;
-    private final @Nullable ReentrantLock guard;
     private Target[] open = new Target[2];
     private int openCount;
 
@@ -40,8 +38,8 @@ public final class Epochs {
     int lockOfAll = Target.UNLOCKED;
 
     Epochs(Targets targets, boolean multithreaded) {
+        super(multithreaded);
         this.targets = targets;
-        this.guard = multithreaded ? new ReentrantLock() : null;
     }
 
     /** Throws a failure that a flush has returned. */
@@ -94,18 +92,6 @@ public final class Epochs {
             requireUnexposed();
         } finally {
             exit();
-        }
-    }
-
-    void enter() {
-        if (guard != null) {
-            guard.lock();
-        }
-    }
-
-    void exit() {
-        if (guard != null) {
-            guard.unlock();
         }
     }
 
@@ -178,7 +164,7 @@ public final class Epochs {
     MpiError sweep(Sweep step) {
         enter();
         int count = openCount;
-        Target[] swept = guard == null ? open : Arrays.copyOf(open, count);
+        Target[] swept = isShared() ? Arrays.copyOf(open, count) : open;
         exit();
         for (int i = 0; count > 1 && i < count; i++) {
             step.start(swept[i]);
