@@ -114,7 +114,7 @@ class NetworkTest {
     }
 
     @Test
-    void aPartitionWithDataInFlightEndsTheJobUnderHydra() {
+    void aHostThatIsCutOffEndsTheJobUnderHydra() {
         ProcessBuilder hydra = cluster.on(0, "mpiexec.hydra", "-np", "2", "-hosts", "node0,node1", "bin/mpijava");
         hydra.command()
                 .addAll(List.of(
@@ -125,7 +125,11 @@ class NetworkTest {
         hydra.environment().put("CASEMENT_TCP_PORT_RANGE", PORTS);
         hydra.environment().put("CASEMENT_HOST_TIMEOUT", Integer.toString(TIMEOUT_SECONDS));
         try (Run.Started job = startTraffic(hydra)) {
-            applyToRankPackets("drop");
+            cluster.shell(1, """
+                    nft add table inet cut
+                    nft add chain inet cut in '{ type filter hook input priority 0; policy drop; }'
+                    nft add chain inet cut out '{ type filter hook output priority 0; policy drop; }'
+                    """);
             assertFails(job, "casement:", "lost the connection to rank", "timed out");
         }
     }
