@@ -81,9 +81,9 @@
         <version>2.6.0</version>
       </dependency>
       <dependency>
-        <groupId>info.picocli</groupId>
-        <artifactId>picocli</artifactId>
-        <version>4.7.7</version>
+        <groupId>commons-cli</groupId>
+        <artifactId>commons-cli</artifactId>
+        <version>1.9.0</version>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>

@@ -63,6 +63,10 @@ else
   lib=$home/lib
 fi
 
+# JVM options that reach every JVM through the environment.
+# shellcheck disable=SC2034
+ambient_options=${JAVA_TOOL_OPTIONS:-}${JDK_JAVA_OPTIONS:-}${_JAVA_OPTIONS:-}
+
 libraries=
 for jar in "$lib"/*.jar; do libraries=${libraries:+$libraries:}$jar; done
 

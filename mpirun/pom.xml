@@ -23,8 +23,9 @@
       <artifactId>mpi-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
+      <!-- Not picocli: the AOT cache cannot hold its Java 5 class files, and loading them takes 0.1 s a job. -->
+      <groupId>commons-cli</groupId>
+      <artifactId>commons-cli</artifactId>
     </dependency>
   </dependencies>
 </project>

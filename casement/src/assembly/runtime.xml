@@ -9,18 +9,17 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
     </dependencySet>
     <dependencySet>
-      <!-- Apart, so that ranks do not see picocli. -->
+      <!-- Apart, so that ranks do not see the launcher's libraries. -->
       <outputDirectory>lib/launcher</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <scope>test</scope>
       <includes>
         <include>io.github.casement:mpirun</include>
-        <include>info.picocli:picocli</include>
+        <include>commons-cli:commons-cli</include>
       </includes>
     </dependencySet>
   </dependencySets>

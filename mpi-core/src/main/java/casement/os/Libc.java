@@ -2,6 +2,7 @@ package casement.os;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -28,6 +29,9 @@ public final class Libc {
     public static final int MADV_COLLAPSE = 25;
 
     private static final int EINTR = 4;
+    private static final short AF_UNIX = 1;
+    private static final int SOCK_STREAM_CLOEXEC = 0x80001;
+    private static final int SHUT_RDWR = 2;
     private static final int O_RDWR = 2;
     private static final int MFD_CLOEXEC = 1;
     private static final int PROT_READ_WRITE = 3;
@@ -76,6 +80,26 @@ public final class Libc {
     /** Closes a descriptor. Its result is ignored: the descriptor is gone either way, so a retry would be a bug. */
     public static void close(int descriptor) {
         invoke(LINKER.defaultLookup().findOrThrow("close"), descriptor, 0, 0, 0, 0, 0);
+    }
+
+    /** Connects to a Unix stream socket, and returns the descriptor. Linux only. */
+    public static int connect(String path) throws IOException {
+        int socket = callInt("socket", AF_UNIX, SOCK_STREAM_CLOEXEC, 0, 0);
+        try (Arena arena = Arena.ofConfined()) {
+            // A sockaddr_un is the family in two bytes, and then the path.
+            MemorySegment address = arena.allocateFrom("..".concat(path));
+            address.set(JAVA_SHORT_UNALIGNED, 0, AF_UNIX);
+            callInt("connect", socket, address.address(), address.byteSize(), 0);
+            return socket;
+        } catch (IOException e) {
+            close(socket);
+            throw e;
+        }
+    }
+
+    /** Ends both directions of a socket, which wakes a thread that is reading it. The peer may have done so first. */
+    public static void shutdown(int socket) {
+        invoke(LINKER.defaultLookup().findOrThrow("shutdown"), socket, SHUT_RDWR, 0, 0, 0, 0);
     }
 
     /** Reads into native memory, and returns how many bytes came: 0 at the end of the stream. */

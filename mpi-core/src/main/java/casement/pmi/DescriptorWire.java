@@ -8,7 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 
-/** A wire over a socket that the process has inherited, which Java's own classes cannot adopt. */
+/** A wire over a socket's descriptor, such as an inherited one, which Java's own classes cannot adopt. */
 final class DescriptorWire extends Wire {
     private final int descriptor;
 
@@ -36,8 +36,9 @@ final class DescriptorWire extends Wire {
         }
     }
 
+    /** Keeps the descriptor's number taken, or a thread that is about to read might read somebody else's file. */
     @Override
     public void close() {
-        Libc.close(descriptor);
+        Libc.shutdown(descriptor);
     }
 }

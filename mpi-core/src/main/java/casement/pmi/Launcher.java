@@ -2,6 +2,8 @@ package casement.pmi;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.os.Libc;
+import casement.os.Platform;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;
@@ -14,9 +16,8 @@ record Launcher(PmiClient pmi, @Nullable ControlChannel control) {
     static @Nullable Launcher find(Map<String, String> environment) throws IOException {
         String socket = environment.get(Bootstrap.SOCKET_VARIABLE);
         if (socket != null) {
-            UnixDomainSocketAddress address = UnixDomainSocketAddress.of(socket);
-            PmiClient pmi = PmiClient.introduce(SocketWire.connect(address), number(environment, "PMI_RANK"));
-            return new Launcher(pmi, ControlChannel.open(SocketWire.connect(address), pmi.rank()));
+            PmiClient pmi = PmiClient.introduce(connect(socket), number(environment, "PMI_RANK"));
+            return new Launcher(pmi, ControlChannel.open(connect(socket), pmi.rank()));
         }
         if (environment.containsKey("PMI_FD")) {
             Wire wire = new DescriptorWire(number(environment, "PMI_FD"));
@@ -32,6 +33,13 @@ record Launcher(PmiClient pmi, @Nullable ControlChannel control) {
         }
         refuseOtherLaunchers(environment);
         return null;
+    }
+
+    /** Shared memory links the C library anyway, while the JDK's sockets would add a tenth to the start-up time. */
+    private static Wire connect(String socket) throws IOException {
+        return Platform.isLinux() && Platform.hasNativeAccess()
+                ? new DescriptorWire(Libc.connect(socket))
+                : SocketWire.connect(UnixDomainSocketAddress.of(socket));
     }
 
     /** Without this, each process of a parallel launch would run as rank 0 of 1 and compute a wrong answer. */

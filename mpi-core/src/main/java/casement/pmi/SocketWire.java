@@ -15,14 +15,13 @@ import java.util.concurrent.locks.LockSupport;
  * A wire over a Unix or TCP socket. The channel is non-blocking because a blocking one closes when its caller is
  * interrupted, and an application's interrupt must not cut the rank off from its launcher.
  */
-public final class SocketWire extends Wire {
+final class SocketWire extends Wire {
     private static final long FULL_SOCKET_PAUSE_NS = 200_000;
 
     private final SocketChannel channel;
     private final Selector readable;
 
-    /** Takes over a connected channel. */
-    public SocketWire(SocketChannel channel) throws IOException {
+    private SocketWire(SocketChannel channel) throws IOException {
         this.channel = channel;
         this.readable = Selector.open();
         channel.configureBlocking(false).register(readable, SelectionKey.OP_READ);

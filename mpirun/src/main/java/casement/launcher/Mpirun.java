@@ -1,5 +1,6 @@
 package casement.launcher;
 
+import casement.launcher.agent.Agent;
 import casement.launcher.agent.LaunchException;
 import casement.launcher.agent.RemoteAgent;
 import casement.launcher.job.RunningJob;
@@ -31,6 +32,7 @@ public final class Mpirun {
 
     /** Runs the command and exits with the job's status. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        Agent.warmUp();
         if (arguments.length == 2 && arguments[0].equals(RemoteAgent.OPTION)) {
             RemoteAgent.serve(Duration.ofSeconds(Long.parseLong(arguments[1])));
             System.exit(0);

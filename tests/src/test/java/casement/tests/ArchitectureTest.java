@@ -79,7 +79,7 @@ class ArchitectureTest {
     @Test
     void librariesStayInTheModulesThatNeedThem() {
         onlyUsedIn("casement.tcp..", "io.netty..");
-        onlyUsedIn("casement.launcher..", "picocli..");
+        onlyUsedIn("casement.launcher..", "org.apache.commons.cli..");
         onlyUsedIn("casement.shm..", "org.agrona.concurrent.ringbuffer..");
         onlyUsedIn("casement.op..", "jdk.incubator.vector..");
     }

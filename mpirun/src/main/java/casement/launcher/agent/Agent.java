@@ -5,6 +5,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,6 +48,17 @@ public final class Agent implements AutoCloseable {
     public Agent(Consumer<PmiLine> launcher, Input input) {
         this.launcher = launcher;
         this.input = input;
+    }
+
+    /** Starts the JDK's slow preparation for Unix sockets on another core, for an agent that is soon to be made. */
+    public static void warmUp() {
+        Processes.attend("warm-up", () -> {
+            try {
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
+            } catch (IOException e) {
+                // The agent meets the same error, and reports it.
+            }
+        });
     }
 
     /** Acts on one of the launcher's messages, without waiting. One thread at a time may call this. */

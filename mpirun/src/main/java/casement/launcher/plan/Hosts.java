@@ -8,6 +8,7 @@ import casement.settings.Setting;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,19 +25,21 @@ final class Hosts {
     private final boolean throughSlurm;
     private final List<HostSlots> nodes;
 
-    Hosts(JobOptions options, JobSettings settings, Map<String, String> environment, Consumer<String> notices) {
+    Hosts(Arguments options, JobSettings settings, Map<String, String> environment, Consumer<String> notices) {
         this.settings = settings;
-        boolean listed = !options.hosts.isEmpty();
-        if ((listed ? 1 : 0) + (options.hostfile != null ? 1 : 0) + (options.simulatedNodes != null ? 1 : 0) > 1) {
+        boolean listed = options.has(Flag.HOSTS);
+        Path hostfile = options.path(Flag.HOSTFILE);
+        Integer simulated = options.count(Flag.SIMULATE_NODES);
+        if ((listed ? 1 : 0) + (hostfile != null ? 1 : 0) + (simulated != null ? 1 : 0) > 1) {
             throw LaunchException.usage("give only one of --host, --hostfile and --simulate-nodes");
         }
-        throughSlurm = options.simulatedNodes == null && Slurm.inAllocation(environment);
-        if (options.simulatedNodes != null) {
-            nodes = Collections.nCopies(options.simulatedNodes, new HostSlots(thisHost, 1));
+        throughSlurm = simulated == null && Slurm.inAllocation(environment);
+        if (simulated != null) {
+            nodes = Collections.nCopies(simulated, new HostSlots(thisHost, 1));
         } else if (listed) {
-            nodes = merge(HostList.fromOptions(options.hosts, notices));
-        } else if (options.hostfile != null) {
-            nodes = merge(HostList.fromFile(options.hostfile, notices));
+            nodes = merge(HostList.fromOptions(options.all(Flag.HOSTS), notices));
+        } else if (hostfile != null) {
+            nodes = merge(HostList.fromFile(hostfile, notices));
         } else if (throughSlurm) {
             nodes = Slurm.hosts(environment);
         } else {

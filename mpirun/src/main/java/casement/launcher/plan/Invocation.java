@@ -3,82 +3,66 @@ package casement.launcher.plan;
 import casement.launcher.agent.Installation;
 import casement.launcher.agent.LaunchException;
 import casement.settings.Setting;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.cli.HelpFormatter;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Help;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A parsed {@code mpirun} command line. */
 public final class Invocation {
     private static final int HELP_WIDTH = 100;
-    private static final int HELP_OPTIONS_WIDTH = 30;
+    private static final int TERM_WIDTH = 40;
 
-    final JobOptions job = new JobOptions();
-    final List<ProgramOptions> programs = new ArrayList<>();
+    /** The first also holds the options of the whole job. */
+    final List<Arguments> programs = new ArrayList<>();
 
-    /** Parses the arguments, or throws a {@link LaunchException} that says what is wrong with them. */
-    public Invocation(List<String> arguments) {
-        List<String> rest = arguments;
+    /** Parses the words, or throws a {@link LaunchException} that says what is wrong with them. */
+    public Invocation(List<String> words) {
+        List<String> rest = words;
         for (int colon = rest.indexOf(":"); colon >= 0; colon = rest.indexOf(":")) {
-            parse(rest.subList(0, colon));
+            programs.add(new Arguments(rest.subList(0, colon), programs.isEmpty()));
             rest = rest.subList(colon + 1, rest.size());
         }
-        parse(rest);
+        programs.add(new Arguments(rest, programs.isEmpty()));
     }
 
     /** Returns the help or the version if the user asked for one of them in place of a job. */
     public @Nullable String information() {
-        if (job.help) {
+        if (programs.getFirst().has(Flag.HELP)) {
             return help();
         }
-        return job.version
-                ? "mpirun (Casement) " + Installation.version() + " on Java " + Runtime.version() + "\n"
-                : null;
-    }
-
-    private void parse(List<String> arguments) {
-        ProgramOptions options = programs.isEmpty() ? job : new ProgramOptions();
-        try {
-            parser(options).parseArgs(arguments.toArray(new String[0]));
-        } catch (UnmatchedArgumentException e) {
-            List<String> similar = e.getSuggestions();
-            String advice = options != job
-                    ? "only -n, -x and --wdir may follow a colon"
-                    : similar.isEmpty() ? "see mpirun --help" : "did you mean " + String.join(" or ", similar) + "?";
-            throw LaunchException.usage("unknown option " + e.getUnmatched().getFirst() + "; " + advice);
-        } catch (ParameterException e) {
-            throw LaunchException.usage(String.valueOf(e.getMessage()));
+        if (programs.getFirst().has(Flag.VERSION)) {
+            return "mpirun (Casement) " + Installation.version() + " on Java " + Runtime.version() + "\n";
         }
-        programs.add(options);
-    }
-
-    private static CommandLine parser(ProgramOptions options) {
-        return new CommandLine(options)
-                .setStopAtPositional(true)
-                .setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true);
+        return null;
     }
 
     private static String help() {
-        StringBuilder text = new StringBuilder(parser(new JobOptions())
-                .setSeparator(" ")
-                .setUsageHelpWidth(HELP_WIDTH)
-                .setUsageHelpLongOptionsMaxWidth(HELP_OPTIONS_WIDTH)
-                .getUsageMessage(Help.Ansi.OFF));
-        text.append("\nSettings, each also the variable CASEMENT_NAME and the property casement.name:\n");
-        Help.TextTable table = Help.TextTable.forColumns(
-                Help.defaultColorScheme(Help.Ansi.OFF),
-                new Help.Column(HELP_OPTIONS_WIDTH + 7, 2, Help.Column.Overflow.SPAN),
-                new Help.Column(HELP_WIDTH - HELP_OPTIONS_WIDTH - 7, 0, Help.Column.Overflow.WRAP));
+        StringWriter text = new StringWriter();
+        PrintWriter out = new PrintWriter(text);
+        out.print("""
+                Usage: mpirun [OPTIONS] PROGRAM [ARGUMENTS] [: -n N PROGRAM [ARGUMENTS]]...
+
+                Runs a Casement job on this machine, over ssh, or in a Slurm allocation.
+                PROGRAM is a .java file, the word java, or any other command.
+
+                Options:
+                """);
+        for (Flag flag : Flag.values()) {
+            describe(out, String.join(", ", flag.names()) + " " + flag.parameters(), flag.help());
+        }
+        out.print("\nSettings, each also the variable CASEMENT_NAME and the property casement.name:\n");
         for (Setting setting : Setting.values()) {
             String defaultValue = setting.defaultValue().isEmpty() ? "" : " Default: " + setting.defaultValue();
-            table.addRowValues(setting.key() + " " + setting.legalValues(), setting.help() + defaultValue);
+            describe(out, setting.key() + " " + setting.legalValues(), setting.help() + defaultValue);
         }
-        return text.append(table).toString();
+        return text.toString();
+    }
+
+    private static void describe(PrintWriter out, String term, String meaning) {
+        String row = ("  %-" + (TERM_WIDTH - 3) + "s %s").formatted(term, meaning);
+        new HelpFormatter().printWrapped(out, HELP_WIDTH, TERM_WIDTH, row);
     }
 }

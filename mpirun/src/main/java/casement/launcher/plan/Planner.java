@@ -12,38 +12,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the plan for a command line, finding every mistake that can be found before a rank starts. */
 public final class Planner {
-    private static final int MAX_RANKS = 1 << 20;
-
     /** More JVMs than any machine holds: such a count is a slip of the hand, and would bring the host down. */
     private static final int MAX_RANKS_PER_HOST = 4096;
 
-    private final JobOptions job;
-    private final List<ProgramOptions> programs;
+    private final Arguments job;
+    private final List<Arguments> programs;
     private final Map<String, String> environment;
     private final JobSettings settings;
     private final Hosts hosts;
     private final Map<String, byte[]> files = new LinkedHashMap<>();
 
     private Planner(Invocation invocation, Map<String, String> environment, Consumer<String> notices) {
-        job = invocation.job;
+        job = invocation.programs.getFirst();
         programs = invocation.programs;
         this.environment = environment;
-        checkCount("-N", job.ranksPerHost);
-        checkCount("--simulate-nodes", job.simulatedNodes);
-        for (ProgramOptions program : programs) {
-            checkCount("-n", program.ranks);
-            if (program.command.isEmpty()) {
+        for (Arguments program : programs) {
+            if (program.command().isEmpty()) {
                 throw LaunchException.usage("no program to run; see mpirun --help");
             }
-            if (program.ranks == null && programs.size() > 1) {
+            if (program.count(Flag.RANKS) == null && programs.size() > 1) {
                 throw LaunchException.usage("with several programs, each needs its own -n");
             }
         }
-        settings = new JobSettings(job.settings, environment, notices);
+        settings = new JobSettings(job.all(Flag.SETTING), environment, notices);
         hosts = new Hosts(job, settings, environment, notices);
     }
 
@@ -55,16 +49,17 @@ public final class Planner {
     private JobPlan plan() {
         List<HostSlots> nodes = nodes();
         int size = size(nodes);
-        if (job.simulatedNodes != null && job.simulatedNodes > size) {
-            throw LaunchException.usage("cannot divide " + size + " ranks into " + job.simulatedNodes + " nodes");
+        if (job.has(Flag.SIMULATE_NODES) && nodes.size() > size) {
+            throw LaunchException.usage("cannot divide " + size + " ranks into " + nodes.size() + " nodes");
         }
-        int[] nodeOfRank = Placement.place(size, nodes, job.order);
+        int[] nodeOfRank = Placement.place(
+                size, nodes, job.chose(Flag.MAP_BY, "node") ? Placement.Order.NODE : Placement.Order.SLOT);
 
         Map<String, Share> shares = new LinkedHashMap<>();
         int rank = 0;
-        for (ProgramOptions program : programs) {
+        for (Arguments program : programs) {
             RankSpec first = specOf(program, rank);
-            for (int end = rank + Objects.requireNonNullElse(program.ranks, size); rank < end; rank++) {
+            for (int end = rank + Objects.requireNonNullElse(program.count(Flag.RANKS), size); rank < end; rank++) {
                 HostSlots node = nodes.get(nodeOfRank[rank]);
                 Share share = shares.computeIfAbsent(
                         node.name(), name -> new Share(name, hosts.agentCommand(node), new ArrayList<>()));
@@ -78,44 +73,45 @@ public final class Planner {
         return new JobPlan(
                 List.copyOf(shares.values()),
                 nodeOfRank,
-                job.simulatedNodes != null,
+                job.has(Flag.SIMULATE_NODES),
                 files,
-                job.binding == JobOptions.Binding.CORE,
-                job.tagOutput,
+                job.chose(Flag.BIND_TO, "core"),
+                job.has(Flag.TAG_OUTPUT),
                 Duration.ofSeconds(Long.parseLong(settings.get(Setting.HOST_TIMEOUT))));
     }
 
     private List<HostSlots> nodes() {
-        if (job.ranksPerHost == null) {
+        Integer ranksPerHost = job.count(Flag.RANKS_PER_HOST);
+        if (ranksPerHost == null) {
             return hosts.nodes();
         }
         List<HostSlots> nodes = new ArrayList<>();
         for (HostSlots node : hosts.nodes()) {
-            int slots = Math.min(job.ranksPerHost, node.maxSlots());
+            int slots = Math.min(ranksPerHost, node.maxSlots());
             nodes.add(new HostSlots(node.name(), node.user(), slots, slots));
         }
         return nodes;
     }
 
     private int size(List<HostSlots> nodes) {
-        long size = job.ranks == null
+        long size = !job.has(Flag.RANKS)
                 ? nodes.stream().mapToLong(HostSlots::slots).sum()
                 : programs.stream()
-                        .mapToLong(program -> Objects.requireNonNull(program.ranks))
+                        .mapToLong(program -> Objects.requireNonNull(program.count(Flag.RANKS)))
                         .sum();
-        if (size > MAX_RANKS) {
-            throw LaunchException.usage("a job of " + size + " ranks is over the limit of " + MAX_RANKS);
+        if (size > Arguments.MAX_COUNT) {
+            throw LaunchException.usage("a job of " + size + " ranks is over the limit of " + Arguments.MAX_COUNT);
         }
         return (int) size;
     }
 
-    private RankSpec specOf(ProgramOptions program, int rank) {
+    private RankSpec specOf(Arguments program, int rank) {
         Map<String, String> variables = settings.variables();
         addVariables(variables, List.of("CLASSPATH"));
-        addVariables(variables, job.variables);
-        addVariables(variables, program.variables);
+        addVariables(variables, job.all(Flag.VARIABLE));
+        addVariables(variables, program.all(Flag.VARIABLE));
 
-        List<String> command = new ArrayList<>(program.command);
+        List<String> command = new ArrayList<>(program.command());
         String classes = "";
         if (command.getFirst().endsWith(".java")) {
             SourceProgram source = SourceProgram.compile(Path.of(command.getFirst()), variables.get("CLASSPATH"));
@@ -126,7 +122,7 @@ public final class Planner {
             command.set(0, source.mainClass());
             command.addFirst("java");
         }
-        Path directory = program.directory != null ? program.directory : job.directory;
+        Path directory = (program.has(Flag.DIRECTORY) ? program : job).path(Flag.DIRECTORY);
         String absolute =
                 (directory != null ? directory : Path.of("")).toAbsolutePath().toString();
         return new RankSpec(rank, command, classes, variables, absolute, directory != null);
@@ -143,12 +139,6 @@ public final class Planner {
             if (value != null) {
                 variables.put(nameAndValue[0], value);
             }
-        }
-    }
-
-    private static void checkCount(String option, @Nullable Integer count) {
-        if (count != null && (count < 1 || count > MAX_RANKS)) {
-            throw LaunchException.usage(option + " " + count + " is out of range (expected: 1.." + MAX_RANKS + ")");
         }
     }
 }

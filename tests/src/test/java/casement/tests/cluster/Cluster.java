@@ -114,16 +114,9 @@ public final class Cluster implements AutoCloseable {
         for (int host = 0; host < hosts; host++) {
             long first = newNamespaces();
             String plugIn =
-                    "ip link add name port%1$d type veth peer name eth0 netns %2$d; ip link set port%1$d master lan up";
-            Run.command(
-                            "nsenter",
-                            "--target=" + bridge,
-                            "--net",
-                            "env",
-                            "PATH=" + PATH,
-                            "sh",
-                            "-ec",
-                            plugIn.formatted(host, first))
+                    "ip link add name port%1$d type veth peer name eth0 netns %2$d; ip link set port%1$d master lan up"
+                            .formatted(host, first);
+            Run.command("nsenter", "--target=" + bridge, "--net", "env", "PATH=" + PATH, "sh", "-ec", plugIn)
                     .succeeded();
             Run.command(on(
                             host,

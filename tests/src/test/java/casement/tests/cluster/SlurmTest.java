@@ -92,11 +92,12 @@ class SlurmTest {
 
     @Test
     void aKilledRankEndsTheStep() {
-        try (Run.Started job = new Run.Started(probe("srun --mpi=pmi2 -N 2 -n 2 bin/mpijava", "wait"))) {
+        try (Run.Started job = new Run.Started(probe("srun --mpi=pmi2 -w node1 -n 2 bin/mpijava", "wait"))) {
             Probe.awaitRanks(job, 2);
-            cluster.processes(1, "Probe wait").forEach(ProcessHandle::destroyForcibly);
+            cluster.processes(1, "jvm.options").getFirst().destroyForcibly();
 
             assertThat(job.await(Run.DEADLINE).status()).isNotZero();
+            assertThat(job.err()).containsOnlyOnce("casement:").contains("on node1 failed: killed by signal 9");
         }
     }
 

@@ -1,0 +1,99 @@
+package casement.tests.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import casement.tests.Run;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A user's way in: clone the last commit, install it, and depend on it from a project of one's own. */
+class SeparateProjectTest {
+    private static final Duration BUILD_DEADLINE = Duration.ofMinutes(5);
+
+    @TempDir
+    Path directory;
+
+    private final List<Path> links = new ArrayList<>();
+
+    /** JUnit would warn about each link that leads out of the temporary directory. */
+    @AfterEach
+    void removeLinks() throws IOException {
+        for (Path link : links) {
+            Files.delete(link);
+        }
+    }
+
+    @Test
+    void aProjectThatDependsOnCasementRunsPlainAndShaded() throws IOException {
+        assumeTrue(Files.exists(Run.ROOT.resolve(".git")), "this test needs a git checkout");
+        Path clone = directory.resolve("clone");
+        Run.command("git", "clone", "--quiet", "--depth=1", "file://" + Run.ROOT, clone.toString())
+                .succeeded();
+        Path usualRepository =
+                Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
+        borrowAllBut(usualRepository, directory.resolve("repository"), List.of("io", "github", "casement"));
+        maven(clone, "-Dquick", "-Dmaven.test.skip", "-pl", "casement", "-am", "install");
+        String mpirun = clone.resolve("bin/mpirun").toString();
+        String version = Run.command(mpirun, "--version").succeeded().out().split(" ")[2];
+
+        Path project = directory.resolve("project");
+        Path sources = Files.createDirectories(project.resolve("src/main/java"));
+        Files.copy(clone.resolve("examples/WordCount.java"), sources.resolve("WordCount.java"));
+        try (InputStream pom = getClass().getResourceAsStream("user-pom.xml")) {
+            Files.copy(pom, project.resolve("pom.xml"));
+        }
+        maven(project, "-Dcasement.version=" + version, "package");
+
+        String words = Words.write(directory);
+        String shaded = project.resolve("target/words-1.jar").toString();
+        String classes = project.resolve("target/classes").toString();
+        Words.assertCounted(uncached(mpirun, "-np", "2", "java", "-cp", classes, "WordCount", words));
+        Words.assertCounted(uncached(mpirun, "-np", "3", "--simulate-nodes", "2", "java", "-jar", shaded, words));
+        Words.assertCounted(Run.command(Run.JAVA, "-jar", shaded, words));
+        assertThat(Run.command("git", "-C", clone.toString(), "status", "--porcelain")
+                        .out())
+                .isEmpty();
+    }
+
+    private static Run uncached(String... command) {
+        ProcessBuilder process = Run.process(command);
+        process.environment().put("CASEMENT_STARTUP_CACHE", "0");
+        return Run.command(process);
+    }
+
+    private void maven(Path project, String... arguments) {
+        ProcessBuilder maven =
+                Run.process("mvn", "--batch-mode", "--quiet", "-Dmaven.repo.local=" + directory.resolve("repository"));
+        maven.command().addAll(List.of(arguments));
+        maven.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        Run.command(maven.directory(project.toFile()), BUILD_DEADLINE).succeeded();
+    }
+
+    /** Links to what Maven has downloaded already, and keeps what the test installs out of the user's repository. */
+    private void borrowAllBut(Path from, Path to, List<String> excluded) throws IOException {
+        Files.createDirectories(to);
+        if (excluded.isEmpty() || !Files.isDirectory(from)) {
+            return;
+        }
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(from)) {
+            for (Path entry : entries) {
+                Path link = to.resolve(entry.getFileName());
+                if (entry.endsWith(excluded.getFirst())) {
+                    borrowAllBut(entry, link, excluded.subList(1, excluded.size()));
+                } else {
+                    links.add(Files.createSymbolicLink(link, entry));
+                }
+            }
+        }
+    }
+}
