@@ -215,9 +215,7 @@ public class Request implements Freeable {
     final @Nullable Operation complete() {
         Operation finished = operation;
         if (finished != null) {
-            if (finished instanceof Receive receive) {
-                receive.requireOwner(); // Before anything changes, so that the owner can still complete the request.
-            }
+            finished.requireOwner(); // Before anything changes, so that the owner can still complete the request.
             operation = null;
             finished.finishInCaller();
             MpiError failure = finished.failure();

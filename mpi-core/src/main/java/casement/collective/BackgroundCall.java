@@ -142,12 +142,21 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     }
 
     @Override
+    public void requireOwner() {
+        if (undelivered && !call.output.isAccessible()) {
+            throw ErrorClass.BUFFER.error("the receive buffer is confined to another thread, which must complete the request");
+        }
+    }
+
+    @Override
     public void finishInCaller() {
         if (undelivered) {
-            // If this is not the buffer's thread it throws, and leaves the result for the one that is.
-            call.deliver();
             undelivered = false;
-            call.recycle();
+            try {
+                call.deliver();
+            } finally {
+                call.recycle();
+            }
         }
         Runnable step = lastStep.getAndSet(null);
         if (step != null) {

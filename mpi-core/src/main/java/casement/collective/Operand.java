@@ -144,6 +144,10 @@ final class Operand {
         return staged && Buffers.isConfined(usersMemory);
     }
 
+    boolean isAccessible() {
+        return usersMemory.isAccessibleBy(Thread.currentThread());
+    }
+
     /** Makes the area ready for the schedule, with the buffer's data in it if {@code filled}. */
     void open(boolean filled) {
         if (!staged || packedBytes == 0) {

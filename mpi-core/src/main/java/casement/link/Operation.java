@@ -44,6 +44,9 @@ public abstract class Operation implements Wait {
      */
     public void finishInCaller() {}
 
+    /** Raises {@code ERR_BUFFER} if {@link #finishInCaller} has data left that this thread may not store. Needs no lock. */
+    public void requireOwner() {}
+
     /**
      * Asks the operation to stop. One that cannot simply goes on.
      *

@@ -92,7 +92,7 @@ public final class Receive extends MessageOperation implements BulkListener {
         return !isOver() && payload.isConfined();
     }
 
-    /** Raises {@code ERR_BUFFER} if the finished receive has data left that this thread may not store. */
+    @Override
     public void requireOwner() {
         if (deferred != null && !payload.isAccessible()) {
             throw ErrorClass.BUFFER.error(
