@@ -2,6 +2,7 @@ package casement.link;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -39,6 +40,7 @@ final class Waiters {
     private final EngineLock lock;
     private final boolean crowded;
     private final List<Sleeper> sleepers = new ArrayList<>();
+    private final AtomicInteger yielders = new AtomicInteger();
     private int newestTicket;
 
     /**
@@ -63,6 +65,11 @@ final class Waiters {
 
     boolean isCoreShared() {
         return coreShared;
+    }
+
+    /** Whether a waiter is only off its core, and will drive the engine again. Needs no lock. */
+    boolean anyYielding() {
+        return yielders.getAcquire() > 0;
     }
 
     boolean anyAsleep() {
@@ -136,9 +143,11 @@ final class Waiters {
 
     /** A yielding thread may be off its core for long, and must not keep the lock from the others meanwhile. */
     private void yieldCore(long now) {
+        yielders.setRelease(yielders.getPlain() + 1);
         lock.release();
         Thread.yield();
         lock.acquire();
+        yielders.setRelease(yielders.getPlain() - 1);
         coreShared = crowded || System.nanoTime() - now > IDLE_YIELD_NANOS;
     }
 

@@ -13,6 +13,9 @@ final class Watcher extends Thread {
     private static final long SHORT_NAP_NANOS = 20_000;
     private static final long LONG_NAP_NANOS = 640_000;
 
+    /** When many ranks take turns on a core, frequent looks by all their watchers would take most of it. */
+    private static final long CROWDED_NAP_NANOS = 5_000_000;
+
     private final Engine engine;
     private final EngineLock lock;
     private final Waiters waiters;
@@ -81,6 +84,9 @@ final class Watcher extends Thread {
             nap = SHORT_NAP_NANOS;
             return true;
         }
+        if (waiters.anyYielding()) {
+            return false;
+        }
         if (!sawPasses()) {
             return true;
         }
@@ -136,7 +142,7 @@ final class Watcher extends Thread {
     }
 
     private long lengthenNap() {
-        nap = Math.min(2 * nap, LONG_NAP_NANOS);
+        nap = Math.min(2 * nap, engine.isCrowded() && waiters.anyYielding() ? CROWDED_NAP_NANOS : LONG_NAP_NANOS);
         return nap;
     }
 }
