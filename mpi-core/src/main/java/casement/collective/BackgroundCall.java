@@ -144,7 +144,8 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     @Override
     public void requireOwner() {
         if (undelivered && !call.output.isAccessible()) {
-            throw ErrorClass.BUFFER.error("the receive buffer is confined to another thread, which must complete the request");
+            throw ErrorClass.BUFFER.error(
+                    "the receive buffer is confined to another thread, which must complete the request");
         }
     }
 
