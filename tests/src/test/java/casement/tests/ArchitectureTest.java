@@ -35,7 +35,8 @@ class ArchitectureTest {
             List.of("casement.window"),
             List.of("casement.job"),
             List.of("mpi", "casement.shm", "casement.tcp", "casement.launcher"),
-            List.of("mpi.junit"));
+            List.of("mpi.junit"),
+            List.of("casement.startup"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("/test/"))
