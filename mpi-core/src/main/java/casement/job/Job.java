@@ -6,8 +6,10 @@ import casement.error.MpiError;
 import casement.link.Engine;
 import casement.message.Messenger;
 import casement.op.VectorTrainer;
+import casement.os.HomeCore;
 import casement.pmi.Bootstrap;
 import casement.window.Windows;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,12 @@ public final class Job {
             VectorTrainer.spareTheCores();
         }
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
+        if (!crowded) {
+            int index = bootstrap.simulated()
+                    ? bootstrap.rank()
+                    : Arrays.binarySearch(bootstrap.localRanks(), bootstrap.rank());
+            engine.setHomeCore(new HomeCore(index, bootstrap.ranksOnMachine()));
+        }
         Transports.open(bootstrap, engine);
         messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);
         communicators = new Communicators(engine, bootstrap, messenger);

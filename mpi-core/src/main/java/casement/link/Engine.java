@@ -2,6 +2,7 @@ package casement.link;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.os.HomeCore;
 import casement.pmi.Bootstrap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -68,6 +69,11 @@ public final class Engine {
         routes.add(name, transport);
         transports = append(transports, transport);
         watchers = append(watchers, new Watcher(name, this, lock, waiters, transport));
+    }
+
+    /** During set-up: says where a waiting thread goes when it keeps finding another on its core. */
+    public void setHomeCore(HomeCore homeCore) {
+        waiters.setHomeCore(homeCore);
     }
 
     /** During set-up: whether the transports so far reach every rank. */

@@ -1,5 +1,6 @@
 package casement.link;
 
+import casement.os.HomeCore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,6 +16,9 @@ final class Waiters {
 
     /** A yield that takes longer than this has let another thread run. */
     private static final long IDLE_YIELD_NANOS = 1_500;
+
+    /** So many such yields in a row are no accident. */
+    private static final int SHARED_YIELDS_BEFORE_MOVE = 32;
 
     private static final long AWAKE_NANOS = 2_000_000;
     private static final long UNANNOUNCED_SLEEP_NANOS = 900_000;
@@ -42,6 +46,8 @@ final class Waiters {
     private final List<Sleeper> sleepers = new ArrayList<>();
     private final AtomicInteger yielders = new AtomicInteger();
     private int newestTicket;
+    private HomeCore homeCore = HomeCore.NONE;
+    private int sharedYields;
 
     /**
      * Whether another thread wants this one's core, so that spinning may delay the very rank that is waited for. Ranks
@@ -61,6 +67,10 @@ final class Waiters {
         if (!drive(wait, AWAKE_NANOS)) {
             sleepUntilOver(wait);
         }
+    }
+
+    void setHomeCore(HomeCore homeCore) {
+        this.homeCore = homeCore;
     }
 
     boolean isCoreShared() {
@@ -149,6 +159,11 @@ final class Waiters {
         lock.acquire();
         yielders.setRelease(yielders.getPlain() - 1);
         coreShared = crowded || System.nanoTime() - now > IDLE_YIELD_NANOS;
+        sharedYields = coreShared ? sharedYields + 1 : 0;
+        if (sharedYields == SHARED_YIELDS_BEFORE_MOVE) {
+            sharedYields = 0;
+            homeCore.moveThere(now);
+        }
     }
 
     private Sleeper sleep(Wait wait) {

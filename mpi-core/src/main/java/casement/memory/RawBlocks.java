@@ -51,7 +51,19 @@ public final class RawBlocks {
     }
 
     private static void longs(long read, long fromStride, long write, long toStride, int blocks) {
-        for (int i = 0; i < blocks; i++, read += fromStride, write += toStride) {
+        int left = blocks;
+        // Loads first: the compiler may not move one past a store, and some processors will not either.
+        for (; left >= 4; left -= 4, read += 4 * fromStride, write += 4 * toStride) {
+            long first = UnsafeApi.getLong(read);
+            long second = UnsafeApi.getLong(read + fromStride);
+            long third = UnsafeApi.getLong(read + 2 * fromStride);
+            long fourth = UnsafeApi.getLong(read + 3 * fromStride);
+            UnsafeApi.putLong(write, first);
+            UnsafeApi.putLong(write + toStride, second);
+            UnsafeApi.putLong(write + 2 * toStride, third);
+            UnsafeApi.putLong(write + 3 * toStride, fourth);
+        }
+        for (; left > 0; left--, read += fromStride, write += toStride) {
             UnsafeApi.putLong(write, UnsafeApi.getLong(read));
         }
     }

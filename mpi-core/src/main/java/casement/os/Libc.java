@@ -182,6 +182,16 @@ public final class Libc {
         invoke(SYSCALL, Platform.FUTEX_CALL, address, FUTEX_WAKE, Integer.MAX_VALUE, 0, 0);
     }
 
+    /** Fills a mask with the processors on which the calling thread may run. Linux only. */
+    static void getAffinity(MemorySegment mask) throws IOException {
+        callInt("sched_getaffinity", 0, mask.byteSize(), mask.address(), 0);
+    }
+
+    /** Confines the calling thread to the processors of a mask, and has it on one of them on return. Linux only. */
+    static void setAffinity(MemorySegment mask) throws IOException {
+        callInt("sched_setaffinity", 0, mask.byteSize(), mask.address(), 0);
+    }
+
     /** Calls a function whose result fits an {@code int} and is -1 on failure, again if a signal interrupts it. */
     private static int callInt(String name, long a, long b, long c, long d) throws IOException {
         MemorySegment function = function(name);

@@ -2,7 +2,6 @@ package casement.protocol;
 
 import static casement.protocol.Frames.require;
 
-import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.exposure.Action;
 import casement.exposure.Exposure;
@@ -12,7 +11,6 @@ import casement.exposure.Region;
 import casement.exposure.Updater;
 import casement.link.BulkListener;
 import casement.link.Channel;
-import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Link;
 import casement.link.Transfer;
@@ -28,14 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class Applier {
     private static final Payload[] PAYLOADS = Payload.values();
 
-    private final Engine engine;
     private final Exposure exposure;
     private final Channel channel;
     private final int endpoint;
     private boolean failedSinceReply;
 
-    Applier(Engine engine, Exposure exposure, Channel channel, int endpoint) {
-        this.engine = engine;
+    Applier(Exposure exposure, Channel channel, int endpoint) {
         this.exposure = exposure;
         this.channel = channel;
         this.endpoint = endpoint;
@@ -223,12 +219,8 @@ final class Applier {
 
         @Override
         public void bulkDone(@Nullable MpiError failure) {
+            // The link tells the origin of a failure.
             region.endTransfer();
-            if (failure != null) {
-                // The reply has begun, and has no way left to say that its data is wrong.
-                engine.fail(ErrorClass.BUFFER.error(
-                        "a window's memory was closed while rank %d was reading it", channel.rank()));
-            }
         }
     }
 }

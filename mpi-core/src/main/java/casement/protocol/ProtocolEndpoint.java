@@ -179,10 +179,6 @@ public final class ProtocolEndpoint implements Endpoint {
         return sender.id();
     }
 
-    Engine engine() {
-        return engine;
-    }
-
     Outcomes outcomes() {
         return replies.outcomes();
     }

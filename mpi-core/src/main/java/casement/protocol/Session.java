@@ -33,7 +33,7 @@ final class Session implements Poller {
         this.engine = engine;
         this.exposure = exposure;
         this.lock = new LockWord(exposure.control());
-        this.applier = new Applier(engine, exposure, channel, endpoint);
+        this.applier = new Applier(exposure, channel, endpoint);
     }
 
     void onFrame(int kind, Frame frame) {

@@ -96,12 +96,9 @@ final class Shipment implements BulkListener {
     /** A bulk put's part has left the origin's memory. */
     @Override
     public void bulkDone(@Nullable MpiError partFailure) {
-        if (partFailure != null) {
-            // The target has been sent something in place of the data, and cannot tell.
-            endpoint.engine().fail(partFailure);
-        }
         endpoint.bulkPutLeft();
-        endPart(null);
+        // The target learns of a failure too, and sends it home. A request must not finish without it.
+        endPart(completion == null ? null : partFailure);
     }
 
     void endPart(@Nullable MpiError partFailure) {
