@@ -20,8 +20,13 @@ final class IdTable<T> {
         return id;
     }
 
+    @Nullable
+    T find(int id) {
+        return id >= 0 && id < entries.size() ? entries.get(id) : null;
+    }
+
     T get(int id) {
-        T entry = id >= 0 && id < entries.size() ? entries.get(id) : null;
+        T entry = find(id);
         if (entry == null) {
             throw new IllegalArgumentException("it is for a window that has been freed (id " + id + ")");
         }

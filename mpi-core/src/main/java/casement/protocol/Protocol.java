@@ -60,12 +60,22 @@ public final class Protocol implements FrameHandler {
             origins.get(frame.getInt(Frames.REPLY_ENDPOINT_OFFSET)).onAnswer(from, kind, frame);
             return;
         }
-        Served window = windows.get(frame.getInt(Frames.WINDOW_OFFSET));
+        int windowId = frame.getInt(Frames.WINDOW_OFFSET);
+        if (kind == Frames.NUDGE && !hasSession(windowId, from)) {
+            // No reply vouches for a nudge, so it can arrive when its window is gone, or another has taken the id.
+            return;
+        }
+        Served window = windows.get(windowId);
         Session session = window.sessions.get(from.id());
         if (session == null) {
             session = new Session(engine, window.exposure, from, frame.getInt(Frames.ENDPOINT_OFFSET));
             window.sessions.put(from.id(), session);
         }
         session.onFrame(kind, frame);
+    }
+
+    private boolean hasSession(int windowId, Channel from) {
+        Served window = windows.find(windowId);
+        return window != null && window.sessions.containsKey(from.id());
     }
 }
