@@ -59,9 +59,14 @@ public final class Completion extends Operation {
         this.value = value;
     }
 
+    /** Whether {@link #takeFailure} has one to give. Any thread. */
+    public boolean hasUnreportedFailure() {
+        return unreported.get() != null;
+    }
+
     /** The failure, unless it has been taken before. Any thread. */
     public @Nullable MpiError takeFailure() {
-        return unreported.get() == null ? null : unreported.getAndSet(null);
+        return hasUnreportedFailure() ? unreported.getAndSet(null) : null;
     }
 
     @Override

@@ -58,12 +58,23 @@ final class Outcomes {
         end(failure, null, completion);
     }
 
-    /** Delivers the results that this thread may write, and takes the first failure that nobody has reported. */
-    @Nullable
-    MpiError settle() {
+    /**
+     * Delivers the results that this thread may write, and forgets what requests have reported. Each new operation
+     * calls it, since a long epoch, or one that only waits for requests, has no flush to keep these from piling up.
+     */
+    void tidy() {
         if (!undelivered.isEmpty()) {
             undelivered.removeIf(this::deliver);
         }
+        while (!failedRequests.isEmpty() && !failedRequests.getLast().hasUnreportedFailure()) {
+            failedRequests.removeLast();
+        }
+    }
+
+    /** Tidies, and takes the first failure that nobody has reported. */
+    @Nullable
+    MpiError settle() {
+        tidy();
         MpiError failure = firstFailure;
         firstFailure = null;
         // A flush reports one failure. The requests keep the others, for when they are waited on.

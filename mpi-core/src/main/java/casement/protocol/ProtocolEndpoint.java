@@ -72,6 +72,7 @@ public final class ProtocolEndpoint implements Endpoint {
     public void submit(Access access, @Nullable Completion completion) {
         engine.lock();
         try {
+            replies.outcomes().tidy();
             if (access.bytes() > 0) {
                 new Shipment(access, this, sharesHeap, completion).send(sender, replies);
             }
@@ -214,6 +215,7 @@ public final class ProtocolEndpoint implements Endpoint {
         if (completion != null) {
             completion.begin(replies);
         }
+        replies.outcomes().tidy();
     }
 
     private void requestUnlock() {

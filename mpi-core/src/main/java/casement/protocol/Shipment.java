@@ -158,7 +158,9 @@ final class Shipment implements BulkListener {
     private void commit(Sender sender, long done, int bytes) {
         if (access.results() != null || payload == Payload.HEAP) {
             parts++;
-            Replies.Expected reply = sender.commitForReply(payload == Payload.INLINE ? bytes : 0);
+            // A result takes memory while it is due: at the target if it travels inline, and here if it is staged.
+            boolean takesMemory = payload == Payload.INLINE || access.delivery() != null;
+            Replies.Expected reply = sender.commitForReply(takesMemory ? bytes : 0);
             reply.shipment = this;
             reply.partBytes = bytes;
             if (payload == Payload.BULK) {
