@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import mpi.MPI;
 
 /** The kinds of memory that a program can put under a window. Peers can map only the first two. */
-enum Memory {
+public enum Memory {
     LIBRARY,
     LIBRARY_BUFFER,
     DIRECT_BUFFER,
@@ -24,7 +24,7 @@ enum Memory {
     MAPPED_FILE;
 
     /** Zeroed memory. What must be done to release it goes to {@code cleanUp}. */
-    MemorySegment allocate(long bytes, Consumer<Runnable> cleanUp) {
+    public MemorySegment allocate(long bytes, Consumer<Runnable> cleanUp) {
         return switch (this) {
             case LIBRARY -> {
                 MemorySegment memory = MPI.allocMem(bytes);

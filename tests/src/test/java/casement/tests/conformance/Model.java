@@ -9,7 +9,7 @@ import mpi.MPI;
 import mpi.Op;
 
 /** What the standard says that each operator does to each predefined datatype, written without the library's kernels. */
-enum Model {
+public enum Model {
     BYTE(Kind.UNSIGNED, 1),
     BOOLEAN(Kind.UNSIGNED, 1),
     CHAR(Kind.UNSIGNED, 2),
@@ -26,7 +26,7 @@ enum Model {
     FLOAT_INT(Shape.PAIR, FLOAT),
     DOUBLE_INT(Shape.PAIR, DOUBLE);
 
-    enum Operator {
+    public enum Operator {
         MAX,
         MIN,
         SUM,
@@ -42,7 +42,7 @@ enum Model {
         REPLACE,
         NO_OP;
 
-        Op op() {
+        public Op op() {
             return (Op) constant(name());
         }
     }
@@ -83,11 +83,11 @@ enum Model {
         }
     }
 
-    Datatype type() {
+    public Datatype type() {
         return (Datatype) constant(name());
     }
 
-    int extent() {
+    public int extent() {
         return shape == Shape.SCALAR ? width : 2 * secondAt();
     }
 
@@ -96,11 +96,11 @@ enum Model {
         return Math.max(width, 4);
     }
 
-    boolean isInteger() {
+    public boolean isInteger() {
         return shape == Shape.SCALAR && kind != Kind.FLOATING;
     }
 
-    boolean accepts(Operator operator) {
+    public boolean accepts(Operator operator) {
         return switch (operator) {
             case REPLACE, NO_OP -> true;
             case MAX, MIN -> shape == Shape.SCALAR;
@@ -111,7 +111,7 @@ enum Model {
     }
 
     /** Small whole numbers, so that floating-point results are exact and that zeros and ties are common. */
-    byte[] sample(long seed, int count) {
+    public byte[] sample(long seed, int count) {
         Random random = new Random(seed);
         byte[] sample = new byte[count * extent()];
         ByteBuffer bytes = view(sample);
@@ -133,7 +133,7 @@ enum Model {
     }
 
     /** The target's bytes after the operand has been accumulated into them. */
-    byte[] apply(Operator operator, byte[] target, byte[] operand) {
+    public byte[] apply(Operator operator, byte[] target, byte[] operand) {
         if (operator == Operator.REPLACE || operator == Operator.NO_OP) {
             return operator == Operator.REPLACE ? operand : target;
         }
