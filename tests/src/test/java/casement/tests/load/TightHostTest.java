@@ -1,0 +1,118 @@
+package casement.tests.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import casement.tests.Launch;
+import casement.tests.Run;
+import java.io.IOException;
+import java.util.List;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Win;
+import mpi.junit.Placement;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** Windows under the limits that containers impose: the job works, or says what it lacks. */
+@EnabledOnOs(OS.LINUX)
+class TightHostTest {
+    private static final int MIB = 1 << 20;
+
+    @Test
+    void aSmallDevShmDoesNotLimitWindows() {
+        assertThat(withSmallDevShm("auto").lines()).containsOnly("used " + 100 * MIB, "used " + MIB);
+    }
+
+    @Test
+    void aFullFileSystemFailsEveryRankWithTheAmountsAndTheJobGoesOn() {
+        List<String> lines = withSmallDevShm("file").lines();
+        assertThat(lines).filteredOn(("used " + MIB)::equals).hasSize(2);
+        assertThat(lines)
+                .filteredOn(line -> line.startsWith("refused"))
+                .hasSize(2)
+                .allSatisfy(line -> assertThat(line).contains(100 * MIB + " bytes", "bytes left"));
+    }
+
+    /** Whichever call of whichever process is the one to run out, the job neither hangs nor hides the cause. */
+    @Test
+    @Tag("long")
+    void anyLimitOnOpenFilesIsEnoughOrIsNamed() {
+        int spare = 0;
+        while (true) {
+            Run run = Launch.brief(Placement.of(6).onNodes(3)).run(Scarce.class, spare++);
+            if (run.status() == 0) {
+                break;
+            }
+            assertThat(run.err()).as("with %d spare", spare - 1).containsIgnoringCase("too many open files");
+            assertThat(spare).isLessThan(32);
+        }
+        assertThat(spare).isGreaterThan(1);
+    }
+
+    @Test
+    void aLowLimitOnOpenFilesIsEnough() {
+        // Each entry of the tests' class path that is a jar takes a descriptor.
+        int limit = 48 + Run.CLASS_PATH.split(":").length;
+        Launch.brief(Placement.of(4).onNodes(2))
+                .runAfter(List.of("sh"), "ulimit -n " + limit, UseWindows.class, MIB)
+                .succeeded();
+    }
+
+    private static Run withSmallDevShm(String backend) {
+        assumeTrue(Run.command("unshare", "--mount", "true").status() == 0, "making namespaces needs root");
+        return Launch.brief(Placement.of(2).with("shmem", backend))
+                .runAfter(
+                        List.of("unshare", "--mount", "sh"),
+                        "mount -t tmpfs -o size=64m none /dev/shm",
+                        UseWindows.class,
+                        100 * MIB,
+                        MIB)
+                .succeeded();
+    }
+
+    /** For each size, makes a window of which the last rank's part is that large, and has all ranks reach all. */
+    static final class UseWindows {
+        public static void main(String[] args) {
+            MPI.Init(args);
+            MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
+            int size = MPI.COMM_WORLD.getSize();
+            for (String bytes : args) {
+                long mine = MPI.COMM_WORLD.getRank() == size - 1 ? Long.parseLong(bytes) : Long.BYTES;
+                try (Win win = Win.allocate(mine, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
+                    win.memory().fill((byte) 0);
+                    win.fence(0);
+                    for (int target = 0; target < size; target++) {
+                        win.addLong(target, 0, 1);
+                    }
+                    win.fence(0);
+                    System.out.println("used " + bytes);
+                } catch (MPIException e) {
+                    if (e.getErrorClass() != MPI.ERR_NO_MEM) {
+                        throw e;
+                    }
+                    System.out.println("refused: " + e.getMessage());
+                }
+            }
+            MPI.Finalize();
+        }
+    }
+
+    /** Runs {@link UseWindows} after rank 0 has used up all its descriptors but so many. */
+    static final class Scarce {
+        public static void main(String[] args) throws IOException, InterruptedException {
+            if ("0".equals(System.getenv("PMI_RANK"))) {
+                // Opens every jar, so that no class fails to load for want of a descriptor.
+                ClassLoader.getSystemResource("absent");
+                int limit = Footprint.measure().descriptors() + Integer.parseInt(args[0]);
+                String pid = Long.toString(ProcessHandle.current().pid());
+                new ProcessBuilder("prlimit", "--pid", pid, "--nofile=" + limit)
+                        .start()
+                        .waitFor();
+            }
+            UseWindows.main(new String[] {"8"});
+        }
+    }
+}
