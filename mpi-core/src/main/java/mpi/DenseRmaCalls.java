@@ -132,6 +132,11 @@ final class DenseRmaCalls {
     }
 
     private static @Nullable Opcode legalOpcode(Action action, Datatype type, @Nullable Op op) {
+        Opcode known = WordOpcodes.find(WordOpcodes.rowOf(action), type, op);
+        return known != null ? known : checkOpcode(action, type, op);
+    }
+
+    private static @Nullable Opcode checkOpcode(Action action, Datatype type, @Nullable Op op) {
         Element element = type.element;
         Operator operator = op == null ? null : op.operator;
         Opcode opcode = element == null || operator == null ? null : Opcode.of(action, element, operator);
@@ -146,10 +151,16 @@ final class DenseRmaCalls {
     }
 
     private static MemorySegment readable(@Nullable Object buffer, long count, Datatype type) {
-        return TypedBuffer.readable(buffer, count, type.layout(), "origin").memory();
+        MemorySegment plain = Buffers.plainSegment(buffer, count * type.denseSize);
+        return plain != null
+                ? plain
+                : TypedBuffer.readable(buffer, count, type.layout(), "origin").memory();
     }
 
     private static MemorySegment writable(@Nullable Object buffer, long count, Datatype type) {
-        return TypedBuffer.writable(buffer, count, type.layout(), "result").memory();
+        MemorySegment plain = Buffers.plainSegment(buffer, count * type.denseSize);
+        return plain != null
+                ? plain
+                : TypedBuffer.writable(buffer, count, type.layout(), "result").memory();
     }
 }

@@ -22,15 +22,17 @@ final class WordOpcodes {
 
     private WordOpcodes() {}
 
+    static int rowOf(Action action) {
+        return action == Action.ACCUMULATE ? ACCUMULATE : action == Action.FETCH ? FETCH : COMPARE_AND_SWAP;
+    }
+
     static @Nullable Opcode find(int row, @Nullable Datatype type, @Nullable Op op) {
         return type == null || op == null ? null : type.wordOpcodes[row + op.index];
     }
 
     /** Remembers a legal opcode, if it is one for a word of a predefined type. */
     static void learn(Datatype type, Op op, Opcode opcode) {
-        int row = opcode.action() == Action.ACCUMULATE
-                ? ACCUMULATE
-                : opcode.action() == Action.FETCH ? FETCH : COMPARE_AND_SWAP;
+        int row = rowOf(opcode.action());
         if (find(row, type, op) == null && opcode.width() > 0 && type.isPredefined()) {
             @Nullable Opcode[] table = type.wordOpcodes.clone();
             table[row + op.index] = opcode;

@@ -105,6 +105,29 @@ public final class Updater {
         }
     }
 
+    /** Does what {@link #update} does, for one block with operands and results from offset 0. */
+    public static void updateRun(
+            Opcode opcode,
+            Stripes stripes,
+            MemorySegment memory,
+            long offset,
+            long position,
+            long length,
+            @Nullable MemorySegment operands,
+            @Nullable MemorySegment results) {
+        if (length > Stripes.reach(position)) {
+            update(opcode, stripes, memory, offset, position, length, 0, 1, operands, 0, results, 0);
+            return;
+        }
+        long stripe = Stripes.of(position);
+        stripes.acquire(stripe);
+        try {
+            updateHeld(opcode, memory, offset, length, operands, 0, results, 0);
+        } finally {
+            stripes.release(stripe);
+        }
+    }
+
     /** The atomic cases of {@link #applyBlocks}. */
     public static void update(
             Opcode opcode,
@@ -119,8 +142,7 @@ public final class Updater {
             long operandsAt,
             @Nullable MemorySegment results,
             long resultsAt) {
-        Element element = opcode.element();
-        int extent = element.extent();
+        int extent = opcode.element().extent();
         long held = NO_STRIPE;
         long done = 0;
         try {
@@ -135,12 +157,8 @@ public final class Updater {
                     }
                     // The last element may reach into the next stripe: it goes with its first byte.
                     long bytes = Math.min(end - at, (Stripes.reach(position + at) + extent - 1) & -extent);
-                    if (results != null) {
-                        combine(Operator.REPLACE, element, memory, offset + at, results, resultsAt + done, bytes);
-                    }
-                    if (operands != null) {
-                        combine(opcode.operator(), element, operands, operandsAt + done, memory, offset + at, bytes);
-                    }
+                    updateHeld(
+                            opcode, memory, offset + at, bytes, operands, operandsAt + done, results, resultsAt + done);
                     at += bytes;
                     done += bytes;
                 }
@@ -150,9 +168,23 @@ public final class Updater {
         }
     }
 
-    private static void combine(
-            Operator operator, Element element, MemorySegment in, long inAt, MemorySegment inOut, long at, long bytes) {
-        operator.apply(element, in, inAt, inOut, at, bytes >>> Integer.numberOfTrailingZeros(element.extent()));
+    private static void updateHeld(
+            Opcode opcode,
+            MemorySegment memory,
+            long offset,
+            long bytes,
+            @Nullable MemorySegment operands,
+            long operandsAt,
+            @Nullable MemorySegment results,
+            long resultsAt) {
+        Element element = opcode.element();
+        long elements = bytes >>> Integer.numberOfTrailingZeros(element.extent());
+        if (results != null) {
+            Operator.REPLACE.apply(element, memory, offset, results, resultsAt, elements);
+        }
+        if (operands != null) {
+            opcode.operator().apply(element, operands, operandsAt, memory, offset, elements);
+        }
     }
 
     private static void release(Stripes stripes, long stripe) {

@@ -58,6 +58,12 @@ public final class Buffers {
         return wrapAndRemember(buffer, table);
     }
 
+    /** The container's segment if there is nothing more to check: it is native, writable, open for good and long enough. */
+    public static @Nullable MemorySegment plainSegment(@Nullable Object buffer, long bytes) {
+        MemorySegment memory = buffer instanceof Buffer ? segment(buffer) : null;
+        return memory != null && RawAccess.canWrite(memory, 0, bytes) ? memory : null;
+    }
+
     /** The container's capacity in bytes. */
     public static long byteSize(@Nullable Object buffer) {
         return buffer instanceof boolean[] flags

@@ -10,6 +10,8 @@ public final class RawBlocks {
     /** Longer blocks are worth a call of the bulk copy. */
     private static final int MAX_WORDWISE = 32;
 
+    private static final int BATCH = 4;
+
     private RawBlocks() {}
 
     /**
@@ -51,21 +53,40 @@ public final class RawBlocks {
     }
 
     private static void longs(long read, long fromStride, long write, long toStride, int blocks) {
-        int left = blocks;
-        // Loads first: the compiler may not move one past a store, and some processors will not either.
-        for (; left >= 4; left -= 4, read += 4 * fromStride, write += 4 * toStride) {
-            long first = UnsafeApi.getLong(read);
-            long second = UnsafeApi.getLong(read + fromStride);
-            long third = UnsafeApi.getLong(read + 2 * fromStride);
-            long fourth = UnsafeApi.getLong(read + 3 * fromStride);
-            UnsafeApi.putLong(write, first);
-            UnsafeApi.putLong(write + toStride, second);
-            UnsafeApi.putLong(write + 2 * toStride, third);
-            UnsafeApi.putLong(write + 3 * toStride, fourth);
+        // One side is nearly always packed, and constant offsets on that side make the loop half again as fast.
+        int batched = fromStride == Long.BYTES || toStride == Long.BYTES ? blocks & -BATCH : 0;
+        if (fromStride == Long.BYTES) {
+            scatterLongs(read, read + (long) batched * Long.BYTES, write, toStride);
+        } else {
+            gatherLongs(read, fromStride, write, write + (long) batched * Long.BYTES);
         }
-        for (; left > 0; left--, read += fromStride, write += toStride) {
-            UnsafeApi.putLong(write, UnsafeApi.getLong(read));
+        for (long block = batched; block < blocks; block++) {
+            UnsafeApi.putLong(write + block * toStride, UnsafeApi.getLong(read + block * fromStride));
         }
+    }
+
+    private static void scatterLongs(long read, long end, long write, long stride) {
+        for (; read != end; read += BATCH * Long.BYTES, write += BATCH * stride) {
+            moveBatch(read, Long.BYTES, write, stride);
+        }
+    }
+
+    private static void gatherLongs(long read, long stride, long write, long end) {
+        for (; write != end; read += BATCH * stride, write += BATCH * Long.BYTES) {
+            moveBatch(read, stride, write, Long.BYTES);
+        }
+    }
+
+    /** Loads first: the compiler may not move a load past a store, and some processors will not either. */
+    private static void moveBatch(long read, long fromStride, long write, long toStride) {
+        long first = UnsafeApi.getLong(read);
+        long second = UnsafeApi.getLong(read + fromStride);
+        long third = UnsafeApi.getLong(read + 2 * fromStride);
+        long fourth = UnsafeApi.getLong(read + 3 * fromStride);
+        UnsafeApi.putLong(write, first);
+        UnsafeApi.putLong(write + toStride, second);
+        UnsafeApi.putLong(write + 2 * toStride, third);
+        UnsafeApi.putLong(write + 3 * toStride, fourth);
     }
 
     private static void ints(long read, long fromStride, long write, long toStride, int blocks) {

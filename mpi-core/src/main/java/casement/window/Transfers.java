@@ -41,19 +41,8 @@ public final class Transfers {
         }
         try {
             if (opcode.isAtomic()) {
-                Updater.update(
-                        opcode,
-                        target.stripes(),
-                        target.segment(),
-                        offset,
-                        position,
-                        bytes,
-                        0,
-                        1,
-                        operands,
-                        0,
-                        results,
-                        0);
+                Updater.updateRun(
+                        opcode, target.stripes(), target.segment(), offset, position, bytes, operands, results);
             } else if (operands != null) {
                 Bytes.copy(operands, 0, target.segment(), offset, bytes);
                 target.notePut();
