@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The owner's table of a dynamic window's regions by displacement, with a copy in shared memory for {@link
- * MappedRegions}. It is a hash table without collisions: a new region gets a displacement whose slot is free. One
- * thread may use it at a time.
+ * MappedRegions}. It is a hash table without collisions: a new region gets a displacement whose slot is free. One thread may change it at a time, and except for {@link #add} needs the engine's lock.
  *
  * <pre>
  * descriptor, in the control block:  the table's offset in the heap | log2 of its slots; 0 before the first attach
@@ -45,11 +44,16 @@ public final class RegionTable {
         this.announcements = new Announcements(control, 0);
     }
 
-    /** Gives a region a base that has never been used, and publishes it. */
+    /** Whether the table must {@link #grow} before another region is added. */
+    public boolean isFull() {
+        return 2 * (count + 1) > slots.length;
+    }
+
+    /**
+     * Gives a region a base that has never been used, and publishes it. Frames may be served meanwhile: none can name the
+     * base before the caller has passed it on, which orders the two.
+     */
     public void add(Region region) {
-        if (2 * (count + 1) > slots.length) {
-            grow();
-        }
         region.placeAt(newBase(region.size()));
         publish(region, slots, sharedSlots);
         count++;
@@ -110,7 +114,8 @@ public final class RegionTable {
         throw ErrorClass.RMA_ATTACH.error("the window has no displacement left for a region of %d bytes", size);
     }
 
-    private void grow() {
+    /** Doubles the table. */
+    public void grow() {
         if (slots.length == MAX_SLOTS) {
             throw ErrorClass.RMA_ATTACH.error("the window has %d regions, and can have no more", count);
         }

@@ -32,6 +32,12 @@ final class AddressIndex {
     private final Space nativeSpace = new Space();
     private final IdentityHashMap<Object, Space> arrays = new IdentityHashMap<>();
 
+    /**
+     * The latest native region, which enters the tree only when another follows it. Programs often attach a buffer for one
+     * exchange, and then detach it again.
+     */
+    private @Nullable Region newest;
+
     /** Adds a region, or raises {@code ERR_RMA_ATTACH} if it overlaps another. */
     void add(Region region) {
         MemorySegment memory = region.given();
@@ -41,11 +47,20 @@ final class AddressIndex {
             space.empty.computeIfAbsent(start, _ -> new ArrayDeque<>()).push(region);
             return;
         }
-        Region other = space.filled.putIfAbsent(new Range(start, start + region.size()), region);
+        Range range = new Range(start, start + region.size());
+        if (newest != null) {
+            long newestStart = newest.given().address();
+            nativeSpace.filled.put(new Range(newestStart, newestStart + newest.size()), newest);
+            newest = null;
+        }
+        Region other = memory.isNative() ? space.filled.get(range) : space.filled.putIfAbsent(range, region);
         if (other != null) {
             throw ErrorClass.RMA_ATTACH.error(
                     "the %d bytes overlap the region of %d bytes that is attached at displacement %d",
                     region.size(), other.size(), other.base());
+        }
+        if (memory.isNative()) {
+            newest = region;
         }
     }
 
@@ -57,7 +72,8 @@ final class AddressIndex {
             return null;
         }
         long start = memory.address();
-        Region around = space.filled.get(new Range(start, start + 1));
+        boolean isNewest = newest != null && memory.isNative() && newest.given().address() == start;
+        Region around = isNewest ? newest : space.filled.get(new Range(start, start + 1));
         Region filled = around != null && around.given().address() == start ? around : null;
         ArrayDeque<Region> empty = filled != null && memory.byteSize() > 0 ? null : space.empty.get(start);
         return empty == null ? filled : empty.peek();
@@ -68,7 +84,9 @@ final class AddressIndex {
         MemorySegment memory = region.given();
         Space space = Objects.requireNonNull(spaceOf(memory));
         long start = memory.address();
-        if (region.size() > 0) {
+        if (region == newest) {
+            newest = null;
+        } else if (region.size() > 0) {
             space.filled.remove(new Range(start, start + 1));
         } else {
             ArrayDeque<Region> together = Objects.requireNonNull(space.empty.get(start));

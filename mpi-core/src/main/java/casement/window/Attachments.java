@@ -74,12 +74,15 @@ public final class Attachments {
     }
 
     private void publish(Region region) {
-        engine.lock();
-        try {
-            table.add(region);
-        } finally {
-            engine.unlock();
+        if (table.isFull()) {
+            engine.lock();
+            try {
+                table.grow();
+            } finally {
+                engine.unlock();
+            }
         }
+        table.add(region);
     }
 
     private void withdraw(Region region) {
