@@ -244,6 +244,9 @@ public final class Win extends WinValues implements Freeable {
     /**
      * Calls {@link #free} unless the window is free already. So as not to hide an exception that is unwinding through
      * try-with-resources, it fails by throwing, and runs no error handler.
+     *
+     * @throws MPIException {@code ERR_RMA_SYNC} as for {@link #free}, and also if every rank is blocked so that the
+     *     others cannot arrive. The window then counts as freed, but they can reach its memory until the job ends
      */
     @Override
     public void close() {

@@ -95,6 +95,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
         if (execution.canGoOn(false)) {
             inUserFunction = true;
             circle.services.runUserFunction(this::runUserFunction);
+            engine.activity().beginTask();
         } else if (stall == null && execution.rankWithForeignStamp() != Step.NONE) {
             stalled();
         }
@@ -111,6 +112,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
         engine.lock();
         try {
             inUserFunction = false;
+            engine.activity().endTask();
             if (failure == null) {
                 advance(false);
             } else {

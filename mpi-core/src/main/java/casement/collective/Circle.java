@@ -3,6 +3,7 @@ package casement.collective;
 import casement.collective.schedule.Placement;
 import casement.error.MpiError;
 import casement.group.RankSet;
+import casement.link.Waiting.Meeting;
 import casement.message.Context;
 import java.util.HashSet;
 import java.util.Set;
@@ -35,6 +36,11 @@ final class Circle {
 
     long id() {
         return context.id();
+    }
+
+    /** The latest collective call that this rank has entered. */
+    Meeting meeting() {
+        return new Meeting("communicator-" + id(), history.length());
     }
 
     String name() {

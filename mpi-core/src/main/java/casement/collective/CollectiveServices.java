@@ -1,5 +1,6 @@
 package casement.collective;
 
+import casement.diagnosis.Ledger;
 import casement.link.Engine;
 import casement.message.Messenger;
 import casement.pmi.Bootstrap;
@@ -38,6 +39,13 @@ public final class CollectiveServices {
         }
         reclaim(retired.size());
         pool.close();
+    }
+
+    /** Says how far this rank has come on each communicator. Needs the engine's lock. */
+    public void writeTo(Ledger ledger) {
+        for (Circle circle : circles.values()) {
+            ledger.reached(circle.meeting());
+        }
     }
 
     void add(Circle circle) {

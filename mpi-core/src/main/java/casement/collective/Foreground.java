@@ -113,7 +113,7 @@ final class Foreground implements Wait {
 
     @Override
     public Waiting describe() {
-        return stall().describe();
+        return stall().describe().in(circle.meeting());
     }
 
     @Override

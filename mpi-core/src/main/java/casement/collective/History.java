@@ -53,6 +53,11 @@ final class History {
         return (int) (digest >>> Integer.SIZE);
     }
 
+    /** The number of the latest call. */
+    long length() {
+        return length.getAcquire();
+    }
+
     /** The latest calls, oldest first. */
     List<Entry> recent() {
         List<Entry> entries = new ArrayList<>();

@@ -67,7 +67,7 @@ final class Inquiries implements FrameHandler {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        send(circle.worldRank(rank), bytes.toByteArray());
+        engine.activity().sendProbe(circle.worldRank(rank), bytes.toByteArray());
     }
 
     /** Makes the pending and all later collective calls on the communicator fail, on every member. */
@@ -86,6 +86,9 @@ final class Inquiries implements FrameHandler {
 
     @Override
     public void onFrame(Channel from, Frame frame) {
+        if (frame.kind() == INQUIRY) {
+            engine.activity().probeReceived();
+        }
         byte[] bytes = new byte[frame.length() - 1];
         Bytes.copy(frame.memory(), frame.offset(1, bytes.length), MemorySegment.ofArray(bytes), 0, bytes.length);
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {

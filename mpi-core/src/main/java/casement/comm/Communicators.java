@@ -2,6 +2,7 @@ package casement.comm;
 
 import casement.collective.CollectiveServices;
 import casement.collective.Collectives;
+import casement.diagnosis.Ledger;
 import casement.error.MpiError;
 import casement.group.RankSet;
 import casement.link.Engine;
@@ -123,6 +124,11 @@ public final class Communicators {
         } finally {
             engine.unlock();
         }
+    }
+
+    /** Says how far this rank has come on each communicator. Unlike the other methods, it needs the engine's lock. */
+    public void writeTo(Ledger ledger) {
+        services.writeTo(ledger);
     }
 
     long newId() {

@@ -1,6 +1,9 @@
 package casement.job;
 
 import casement.comm.Communicators;
+import casement.diagnosis.Ledger;
+import casement.diagnosis.StandstillDetector;
+import casement.diagnosis.Witness;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.link.Engine;
@@ -47,7 +50,10 @@ public final class Job {
         Transports.open(bootstrap, engine);
         messenger = new Messenger(engine, threadLevel == THREAD_MULTIPLE);
         communicators = new Communicators(engine, bootstrap, messenger);
+        Witness witness = new Witness(engine, new Facts());
+        new StandstillDetector(engine, bootstrap, witness, threadLevel == THREAD_MULTIPLE).install();
         engine.start();
+        bootstrap.answer(Witness.TOPIC, witness);
     }
 
     /** Joins the job. Collective over all its ranks. */
@@ -157,6 +163,17 @@ public final class Job {
         @Override
         public void accept(MpiError failure) {
             abort(failure.errorClass().code(), failure.describeWithCause());
+        }
+    }
+
+    private final class Facts implements Ledger.Source {
+        @Override
+        public void writeTo(Ledger ledger) {
+            communicators.writeTo(ledger);
+            Windows used = windows;
+            if (used != null) {
+                used.writeTo(ledger);
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.os.HomeCore;
 import casement.pmi.Bootstrap;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -39,6 +40,7 @@ public final class Engine {
     private final Outbox outbox = new Outbox();
     private final SelfTransport self = new SelfTransport(this);
     private final Departures departures = new Departures(this);
+    private final Activity activity = new Activity(this);
     private final Waiters waiters;
     private final Routes routes;
     private final @Nullable FrameHandler[] handlers = new FrameHandler[KINDS];
@@ -115,6 +117,11 @@ public final class Engine {
 
     public void lock() {
         lock.acquire();
+    }
+
+    /** Takes the lock unless that takes too long, and says whether it did. */
+    public boolean tryLock(Duration patience) {
+        return lock.tryAcquire(patience.toNanos());
     }
 
     /** Releases the lock, after making sure that somebody will see to what this thread leaves behind. */
@@ -218,9 +225,9 @@ public final class Engine {
         onFailure.accept(MpiError.from(failure));
     }
 
-    /** Frames sent minus frames received. Over all ranks, it adds up to the number of frames in flight. */
-    public long frameBalance() {
-        return routes.framesSent() - framesReceived;
+    /** What is going on in this process. */
+    public Activity activity() {
+        return activity;
     }
 
     /** Sends what is left, waits for every rank, and closes the transports. The caller does not hold the lock. */
@@ -263,6 +270,23 @@ public final class Engine {
             work += pollers.get(i).poll();
         }
         return work == 0 ? 0 : work + outbox.service();
+    }
+
+    long framesSent() {
+        return routes.framesSent();
+    }
+
+    long framesReceived() {
+        return framesReceived;
+    }
+
+    boolean isIdle() {
+        for (Transport transport : transports) {
+            if (!transport.isIdle()) {
+                return false;
+            }
+        }
+        return !outbox.hasOutput();
     }
 
     Outbox outbox() {

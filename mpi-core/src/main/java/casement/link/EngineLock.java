@@ -28,6 +28,18 @@ final class EngineLock {
         }
     }
 
+    /** Contends for the lock, but only for so long. */
+    boolean tryAcquire(long nanos) {
+        long start = System.nanoTime();
+        contenders.incrementAndGet();
+        boolean acquired;
+        while (!(acquired = tryAcquire()) && System.nanoTime() - start < nanos) {
+            LockSupport.parkNanos(NAP_NANOS);
+        }
+        contenders.decrementAndGet();
+        return acquired;
+    }
+
     void release() {
         holder.setRelease(0);
     }

@@ -47,6 +47,11 @@ public interface Transport {
         return true;
     }
 
+    /** Whether it is drained, and no payload is part of the way in either. */
+    default boolean isIdle() {
+        return isDrained();
+    }
+
     /** The job is ending in good order: from now on, a peer that goes away is no failure. */
     default void expectDepartures() {}
 

@@ -2,6 +2,20 @@ package casement.link;
 
 /** Something for which a thread can block in {@link Engine#await}. */
 public interface Wait {
+    /** What can become of a wait while every rank is blocked in MPI and nothing is in flight. */
+    enum Nature {
+        /** Nothing, unless another thread calls MPI. */
+        ORDINARY,
+        /** A plain store by any thread of the job may end it. */
+        STORE,
+        /** So may a store from outside the job, as the memory is not the library's. */
+        FOREIGN_STORE,
+        /** It is in a window's {@code close}, and can {@link Wait#giveUp}. */
+        CLOSE,
+        /** It is in a {@code close} that holds up an exception. */
+        UNWINDING_CLOSE
+    }
+
     /**
      * Called under the engine's lock, by any thread. It is not called again for the same wait once it has returned
      * true, so it may take what it was waiting for. It never blocks or throws.
@@ -18,4 +32,12 @@ public interface Wait {
     default boolean isAnnounced() {
         return true;
     }
+
+    /** Called under the engine's lock, by any thread. */
+    default Nature nature() {
+        return Nature.ORDINARY;
+    }
+
+    /** Ends the wait of a {@code close} with an error that has this hang report. Called under the engine's lock. */
+    default void giveUp(String report) {}
 }

@@ -65,7 +65,7 @@ final class Waiters {
 
     void await(Wait wait) {
         if (!drive(wait, AWAKE_NANOS)) {
-            sleepUntilOver(wait);
+            block(wait);
         }
     }
 
@@ -104,13 +104,22 @@ final class Waiters {
         sleepers.removeLast().wake();
     }
 
-    private void sleepUntilOver(Wait wait) {
+    private void block(Wait wait) {
+        Activity.Blocked blocked = engine.activity().block(wait);
+        try {
+            sleepUntilOver(wait, blocked);
+        } finally {
+            engine.activity().unblock(blocked);
+        }
+    }
+
+    private void sleepUntilOver(Wait wait, Activity.Blocked blocked) {
         long stallAt = System.nanoTime() + STALL_NANOS;
         Sleeper sleeper;
         do {
             sleeper = sleep(wait);
             if (!sleeper.over && System.nanoTime() - stallAt >= 0) {
-                wait.stalled();
+                engine.activity().stalled(blocked);
                 stallAt = System.nanoTime() + STALL_NANOS;
             }
         } while (!sleeper.over && !drive(wait, sleeper.woken ? AWAKE_NANOS : 0));

@@ -57,7 +57,7 @@ public final class AnyOperation implements Wait, Runnable {
         }
         String first = operations.getFirst().describe().what();
         String what = operations.size() == 1 ? first : "any of " + operations.size() + " requests, such as " + first;
-        return new Waiting(what, anyRank ? List.of() : List.copyOf(ranks), false);
+        return new Waiting(what, anyRank ? List.of() : List.copyOf(ranks), null);
     }
 
     /** A message that can never complete is no error while another operation may: the program can still cancel it. */

@@ -26,9 +26,6 @@ public final class Bootstrap implements AutoCloseable {
     /** The variable in which it gives the number of processors that the host's ranks have between them. */
     public static final String PROCESSORS_VARIABLE = "CASEMENT_HOST_PROCESSORS";
 
-    /** The topic on which every rank answers with the stacks of its application's threads. */
-    public static final String STACKS_TOPIC = "stacks";
-
     /** The key under which the launcher, or else rank 0, publishes the job's secret. */
     public static final String SECRET_KEY = "casement-secret";
 

@@ -2,7 +2,6 @@ package casement.pmi;
 
 import java.io.IOException;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -74,28 +73,11 @@ final class ControlChannel implements Runnable {
     }
 
     private String compose(String topic) {
-        if (topic.equals(Bootstrap.STACKS_TOPIC)) {
-            return applicationStacks();
-        }
         Supplier<String> reporter = reporters.get(topic);
         try {
             return reporter == null ? "" : reporter.get();
         } catch (RuntimeException e) {
             return "no report: " + e;
         }
-    }
-
-    private static String applicationStacks() {
-        Map<String, String> sorted = new TreeMap<>();
-        Thread.getAllStackTraces().forEach((thread, frames) -> {
-            if (!thread.isDaemon() && frames.length > 0) {
-                StringBuilder stack = new StringBuilder("thread \"" + thread.getName() + "\"\n");
-                for (StackTraceElement frame : frames) {
-                    stack.append("\tat ").append(frame).append('\n');
-                }
-                sorted.put(thread.getName() + " " + thread.threadId(), stack.toString());
-            }
-        });
-        return String.join("", sorted.values());
     }
 }

@@ -1,10 +1,12 @@
 package casement.protocol;
 
+import casement.diagnosis.Ledger;
 import casement.exposure.Exposure;
 import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.FrameHandler;
+import casement.link.Waiting;
 import java.util.function.Supplier;
 import org.agrona.collections.Int2ObjectHashMap;
 
@@ -43,7 +45,7 @@ public final class Protocol implements FrameHandler {
      * @param sharesHeap whether the rank may be asked to read and write this process's heap
      */
     public ProtocolEndpoint connect(Channel channel, int windowId, boolean sharesHeap, Supplier<String> windowName) {
-        Replies replies = new Replies(engine, channel, windowName);
+        Replies replies = new Replies(engine, channel, windowId, windowName);
         Sender sender = new Sender(channel, windowId, origins.add(replies), replies);
         return new ProtocolEndpoint(engine, sender, replies, sharesHeap);
     }
@@ -51,6 +53,13 @@ public final class Protocol implements FrameHandler {
     /** Closes an endpoint that has nothing outstanding. */
     public void disconnect(ProtocolEndpoint endpoint) {
         origins.remove(endpoint.id());
+    }
+
+    /** Says which origins hold the lock of a window that this rank serves. Only this side knows of a grant at once. */
+    public void writeTo(Ledger ledger, int windowId) {
+        for (Session session : windows.get(windowId).sessions.values()) {
+            session.writeTo(ledger, new Waiting.Lock(engine.rank(), windowId));
+        }
     }
 
     @Override

@@ -11,7 +11,6 @@ import casement.link.Wait;
 import casement.link.Waiting;
 import casement.memory.Block;
 import casement.osc.Completion;
-import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +47,7 @@ final class Replies implements BulkListener, Wait {
 
     private final Engine engine;
     private final Channel channel;
+    private final int windowId;
     private final Supplier<String> windowName;
     private final Outcomes outcomes = new Outcomes();
     private final Arrival reusedWait = new Arrival();
@@ -58,9 +58,10 @@ final class Replies implements BulkListener, Wait {
     private long grantReply;
     private @Nullable Runnable nudge;
 
-    Replies(Engine engine, Channel channel, Supplier<String> windowName) {
+    Replies(Engine engine, Channel channel, int windowId, Supplier<String> windowName) {
         this.engine = engine;
         this.channel = channel;
+        this.windowId = windowId;
         this.windowName = windowName;
     }
 
@@ -139,7 +140,7 @@ final class Replies implements BulkListener, Wait {
     @Override
     public Waiting describe() {
         if (received < grantReply) {
-            return new Waiting("the lock of " + windowName.get() + " at rank " + channel.rank(), List.of(), true);
+            return Waiting.forLock(windowName.get(), new Waiting.Lock(channel.rank(), windowId));
         }
         return Waiting.on("its operations on " + windowName.get() + " to complete", channel.rank());
     }

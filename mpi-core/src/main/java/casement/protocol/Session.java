@@ -2,12 +2,14 @@ package casement.protocol;
 
 import static casement.protocol.Frames.require;
 
+import casement.diagnosis.Ledger;
 import casement.exposure.Exposure;
 import casement.exposure.LockWord;
 import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Poller;
+import casement.link.Waiting;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 
@@ -21,6 +23,7 @@ final class Session implements Poller {
 
     private final Engine engine;
     private final Exposure exposure;
+    private final int origin;
     private final LockWord lock;
     private final Applier applier;
     private final ArrayDeque<byte[]> heldBack = new ArrayDeque<>(0);
@@ -32,6 +35,7 @@ final class Session implements Poller {
     Session(Engine engine, Exposure exposure, Channel channel, int endpoint) {
         this.engine = engine;
         this.exposure = exposure;
+        this.origin = channel.rank();
         this.lock = new LockWord(exposure.control());
         this.applier = new Applier(exposure, channel, endpoint);
     }
@@ -60,6 +64,12 @@ final class Session implements Poller {
             engine.fail(malformed);
         }
         return 1;
+    }
+
+    void writeTo(Ledger ledger, Waiting.Lock name) {
+        if (locking && claim == LockWord.GRANTED) {
+            ledger.holds(origin, name, exclusive);
+        }
     }
 
     private void apply(int kind, Frame frame) {

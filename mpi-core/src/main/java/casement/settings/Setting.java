@@ -19,6 +19,8 @@ public enum Setting {
             "The window modules to use, such as shm,tcp. A leading ^ excludes them instead. Empty means all."),
     OSC_VERBOSE("0", Syntax.flag(), "Print which module serves each target of a new window, and why."),
     MPI_PARAM_CHECK("1", Syntax.flag(), "Check arguments and epochs. Bounds are checked whatever this says."),
+    DEADLOCK_DETECTION(
+            "1", Syntax.flag(), "End the job with a report when every rank is blocked in MPI and none can go on."),
     MAX_TEAMS(
             "4096",
             Syntax.number(1, Integer.MAX_VALUE),

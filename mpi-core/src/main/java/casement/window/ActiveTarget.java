@@ -20,6 +20,7 @@ public final class ActiveTarget {
     private final Targets targets;
     private final Epochs epochs;
     private final WindowBarrier barrier;
+    private final BarrierWait barrierWait;
     private final SignalWait postWait;
     private final SignalWait completeWait;
     private final Side access;
@@ -45,8 +46,8 @@ public final class ActiveTarget {
         this.ranks = ranks;
         this.targets = targets;
         this.epochs = epochs;
-        barrier = new WindowBarrier(
-                ownRank, ranks, targets, new SignalWait(engine, control, window.name(), "fence or free"));
+        barrierWait = new BarrierWait(window, control);
+        barrier = new WindowBarrier(ownRank, ranks, targets, barrierWait);
         postWait = new SignalWait(engine, control, window.name(), "post");
         completeWait = new SignalWait(engine, control, window.name(), "complete");
         access = new Side();
@@ -147,6 +148,10 @@ public final class ActiveTarget {
 
     void awaitAllFreeing(boolean closing) {
         barrier.await(closing ? WindowBarrier.FREE | WindowBarrier.CLOSING : WindowBarrier.FREE);
+    }
+
+    BarrierWait barrierWait() {
+        return barrierWait;
     }
 
     private boolean allCompleted() {

@@ -8,6 +8,7 @@ import casement.exposure.Region;
 import casement.group.RankSet;
 import casement.link.Engine;
 import casement.link.Transport;
+import casement.link.Waiting;
 import casement.osc.Endpoint;
 import casement.osc.WindowContext;
 import casement.protocol.ProtocolEndpoint;
@@ -82,6 +83,17 @@ final class Endpoints implements WindowContext {
 
     WindowName name() {
         return name;
+    }
+
+    /** How all ranks refer to the lock of one rank's part. */
+    Waiting.Lock lockAt(int rank) {
+        return new Waiting.Lock(worldRank(rank), Objects.requireNonNull(peers).windowId(rank));
+    }
+
+    /** How all ranks refer to the window's collective calls. */
+    String series() {
+        Waiting.Lock first = lockAt(0);
+        return "window-" + first.worldRank() + "-" + first.windowId();
     }
 
     /** The endpoint by which a mapped one reaches memory that it cannot map. */

@@ -12,7 +12,6 @@ import casement.link.Waiting;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,7 +158,7 @@ final class MappedEndpoint implements Endpoint {
 
         @Override
         public Waiting describe() {
-            return new Waiting("the lock of " + window.name().get() + " at rank " + worldRank, List.of(), true);
+            return Waiting.forLock(window.name().get(), window.lockAt(rank));
         }
     }
 }

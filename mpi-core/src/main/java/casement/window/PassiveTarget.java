@@ -1,5 +1,6 @@
 package casement.window;
 
+import casement.diagnosis.Ledger;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.settings.Checks;
@@ -21,6 +22,9 @@ public final class PassiveTarget {
     private @Nullable Target ungranted;
 
     private long ungrantedThread;
+
+    /** A target that is marked as locked, but whose lock is not asked for until the one before it is granted. */
+    private @Nullable Target deferred;
 
     PassiveTarget(int ownRank, Flavor flavor, Hints hints, Peers peers, Targets targets, Epochs epochs) {
         this.ownRank = ownRank;
@@ -52,7 +56,9 @@ public final class PassiveTarget {
         }
         if (earlier != null) {
             // Programs avoid deadlock by taking their locks in one order, which holds only if they are granted in it.
+            deferred = target;
             earlier.endpoint().awaitLock();
+            deferred = null;
         }
         if (!unchecked && !acquire(target, exclusive)) {
             noteUngranted(target);
@@ -135,6 +141,18 @@ public final class PassiveTarget {
     public void requirePassive() {
         if (Checks.ENABLED && epochs.state != Epochs.LOCKED_ALL) {
             epochs.require(Epochs.LOCKED, "lock or lockAll");
+        }
+    }
+
+    /** Says which locks this rank has taken through shared memory. Any thread, so the answer may be a little stale. */
+    void writeTo(Ledger ledger, Endpoints window) {
+        for (Target target : targets.table()) {
+            if (target != null && !target.equals(deferred) && target.endpoint() instanceof MappedEndpoint) {
+                int lock = target.lock;
+                if (lock == Target.SHARED || lock == Target.EXCLUSIVE) {
+                    ledger.holds(window.worldRank(ownRank), window.lockAt(target.rank()), lock == Target.EXCLUSIVE);
+                }
+            }
         }
     }
 

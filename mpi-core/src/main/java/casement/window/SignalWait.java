@@ -1,13 +1,14 @@
 package casement.window;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.exposure.ControlBlock;
 import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
 
 /** A reusable wait for another rank to raise one signal of this rank's control block. One thread uses it at a time. */
-final class SignalWait implements Wait {
+sealed class SignalWait implements Wait permits BarrierWait {
     private final Engine engine;
     private final ControlBlock control;
     private final WindowName window;
@@ -26,7 +27,7 @@ final class SignalWait implements Wait {
     }
 
     /** Waits until the signal is at least {@code least}, and returns it. */
-    long await(int slot, long least, int worldRank) {
+    final long await(int slot, long least, int worldRank) {
         long value = control.readSignal(slot);
         if (value >= least) {
             return value;
@@ -35,14 +36,27 @@ final class SignalWait implements Wait {
         this.least = least;
         this.worldRank = worldRank;
         deserted = false;
-        Waits.await(engine, this);
+        block();
         value = control.readSignal(slot);
         if (value < least) {
-            throw ErrorClass.RMA_SYNC.error(
-                    "rank %d has called MPI.Finalize while this rank waits for its %s on %s",
-                    worldRank, awaited, window.get());
+            throw failure();
         }
         return value;
+    }
+
+    void block() {
+        Waits.await(engine, this);
+    }
+
+    /** Why the wait has ended without the signal. */
+    MpiError failure() {
+        return ErrorClass.RMA_SYNC.error(
+                "rank %d has called MPI.Finalize while this rank waits for its %s on %s",
+                worldRank, awaited, window.get());
+    }
+
+    final int awaitedRank() {
+        return worldRank;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package casement.window;
 
+import casement.diagnosis.Ledger;
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.exposure.Region;
 import casement.exposure.RegionTable;
 import casement.group.RankSet;
@@ -138,7 +140,8 @@ public final class Window {
     }
 
     /**
-     * Waits for every rank, and releases the window. If this throws, the window is as it was.
+     * Waits for every rank, and releases the window. If this throws, the window is as it was, unless a {@code close}
+     * has given up: then it counts as freed, but its memory stays exposed until the job ends.
      *
      * @param closing whether try-with-resources may be unwinding an exception through the call
      */
@@ -146,8 +149,29 @@ public final class Window {
         epochs.requireNone();
         home.closePeerViews();
         ownView = null;
-        activeTarget.awaitAllFreeing(closing);
+        try {
+            activeTarget.awaitAllFreeing(closing);
+        } catch (MpiError othersDidNotCome) {
+            if (closing) {
+                endpoints.windows().noteFailedClose();
+            }
+            if (activeTarget.barrierWait().hasGivenUp()) {
+                // The others have seen this rank arrive, so they may free their parts at any time.
+                freed = true;
+                targets.forget();
+            }
+            throw othersDidNotCome;
+        }
         release();
+    }
+
+    /** Needs the engine's lock, under which a window that is not marked as freed is still being served. */
+    void writeTo(Ledger ledger) {
+        if (!freed) {
+            ledger.reached(activeTarget.barrierWait().meeting());
+            passiveTarget.writeTo(ledger, endpoints);
+            endpoints.windows().protocol().writeTo(ledger, home.windowId());
+        }
     }
 
     void release() {

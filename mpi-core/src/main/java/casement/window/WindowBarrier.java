@@ -26,10 +26,9 @@ final class WindowBarrier {
     private final int ownRank;
     private final RankSet ranks;
     private final Targets targets;
-    private final SignalWait wait;
-    private long sequence;
+    private final BarrierWait wait;
 
-    WindowBarrier(int ownRank, RankSet ranks, Targets targets, SignalWait wait) {
+    WindowBarrier(int ownRank, RankSet ranks, Targets targets, BarrierWait wait) {
         this.ownRank = ownRank;
         this.ranks = ranks;
         this.targets = targets;
@@ -40,7 +39,8 @@ final class WindowBarrier {
     void await(int call) {
         VarHandle.releaseFence();
         int size = ranks.size();
-        long arrived = ++sequence << CALL_BITS;
+        long sequence = wait.begin(call);
+        long arrived = sequence << CALL_BITS;
         int calls = call;
         for (int round = 0, distance = 1; distance < size; round++, distance *= 2) {
             int slot = Signals.barrier(round, sequence);

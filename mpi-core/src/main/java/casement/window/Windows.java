@@ -1,6 +1,7 @@
 package casement.window;
 
 import casement.comm.Communicator;
+import casement.diagnosis.Ledger;
 import casement.exposure.NodeAlerts;
 import casement.link.Engine;
 import casement.memory.LibraryMemory;
@@ -15,6 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What the windows of one process have in common, and the list of those that are live. */
 public final class Windows {
+    /** Two calls of {@code close} that are this near are taken for the clean-up after one exception. */
+    private static final long SAME_CLEAN_UP_NANOS = 1_000_000_000;
+
     private final Engine engine;
     private final boolean multithreaded;
     private final boolean verbose = Setting.OSC_VERBOSE.enabled();
@@ -25,6 +29,7 @@ public final class Windows {
     private final Protocol protocol;
     private final AtomicLong made = new AtomicLong();
     private final Set<Window> live = new LinkedHashSet<>();
+    private volatile long closeFailedAt = System.nanoTime() - SAME_CLEAN_UP_NANOS;
 
     /**
      * @param localRanks the world ranks of this node, in ascending order
@@ -64,6 +69,22 @@ public final class Windows {
         for (Window window : live()) {
             window.release();
         }
+    }
+
+    /** Says which locks are held, and how far this rank has come on each window. Needs the engine's lock. */
+    public void writeTo(Ledger ledger) {
+        for (Window window : live()) {
+            window.writeTo(ledger);
+        }
+    }
+
+    void noteFailedClose() {
+        closeFailedAt = System.nanoTime();
+    }
+
+    /** Whether the other ranks have just failed to come to the {@code close} of another window. */
+    boolean hasCloseJustFailed() {
+        return System.nanoTime() - closeFailedAt < SAME_CLEAN_UP_NANOS;
     }
 
     synchronized void add(Window window) {

@@ -68,6 +68,15 @@ public final class WordWait implements Wait {
         return Waiting.on("the word at " + position + " of " + window.get() + " to be " + test);
     }
 
+    @Override
+    public Nature nature() {
+        try {
+            return exposure.resolve(READ, position, Long.BYTES).heapOffset() < 0 ? Nature.FOREIGN_STORE : Nature.STORE;
+        } catch (MpiError detached) {
+            return Nature.STORE; // The next look ends the wait.
+        }
+    }
+
     /** A signal wakes the rank, but a put or a plain store does not. */
     @Override
     public boolean isAnnounced() {

@@ -76,6 +76,7 @@ public final class Mpirun {
         OutputStream err = new FileOutputStream(FileDescriptor.err);
         RunningJob job = RunningJob.start(plan, new Terminal(out, err, true));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stopForSignal(job)));
+        ReportSignal.install(job);
         return job.status().join();
     }
 

@@ -115,6 +115,10 @@ final class TcpLink implements Link {
         return abandoned || writer.isEmpty();
     }
 
+    boolean isIdle() {
+        return isDrained() && !reader.isInPayload();
+    }
+
     void close() {
         socket = null;
         writer.close();

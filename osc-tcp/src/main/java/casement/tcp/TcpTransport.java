@@ -98,6 +98,16 @@ final class TcpTransport implements Transport, Connector.Events {
     }
 
     @Override
+    public boolean isIdle() {
+        for (TcpLink link : links.values()) {
+            if (!link.isIdle()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
     public void expectDepartures() {
         departing = true;
     }

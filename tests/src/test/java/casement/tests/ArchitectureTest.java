@@ -24,7 +24,7 @@ class ArchitectureTest {
             List.of("casement.memory"),
             List.of("casement.pmi"),
             List.of("casement.link"),
-            List.of("casement.type", "casement.group"),
+            List.of("casement.diagnosis", "casement.type", "casement.group"),
             List.of("casement.op"),
             List.of("casement.message"),
             List.of("casement.collective"),

@@ -83,6 +83,10 @@ final class JobOutput {
         }
     }
 
+    void say(String message) {
+        locked(() -> err.say(message));
+    }
+
     /** Writes all that is left, and then the launcher's last word if it has one. */
     void finish(boolean failed, @Nullable String message) {
         locked(out::flushAll);

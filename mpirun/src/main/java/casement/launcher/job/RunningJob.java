@@ -1,5 +1,7 @@
 package casement.launcher.job;
 
+import casement.diagnosis.HangReport;
+import casement.diagnosis.Witness;
 import casement.launcher.agent.Agent;
 import casement.launcher.agent.Processes;
 import casement.launcher.agent.Protocol;
@@ -15,14 +17,14 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /**
@@ -34,6 +36,10 @@ import java.util.function.Consumer;
 public final class RunningJob {
     private static final long TICK_MS = 50;
     private static final int KILLED_STATUS = 137;
+
+    /** Linux's {@code ETIMEDOUT}. */
+    private static final int TIMEOUT_STATUS = 110;
+
     private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
 
     /** Once the job has failed, a silent host is not worth the whole host timeout. */
@@ -65,6 +71,10 @@ public final class RunningJob {
     public static RunningJob start(JobPlan plan, Terminal terminal) {
         RunningJob job = new RunningJob(plan, terminal);
         Processes.attend("supervisor", job::supervise);
+        Duration timeout = plan.timeout();
+        if (timeout != null) {
+            Processes.attend("timeout", () -> job.enforce(timeout));
+        }
         return job;
     }
 
@@ -100,23 +110,32 @@ public final class RunningJob {
         return reports.get(topic);
     }
 
-    /** Describes what each rank is doing, with ranks in the same state together. */
-    public String hangReport() {
+    /** Says where each rank is and whom it waits for, with ranks in the same state together. The job goes on. */
+    public synchronized String hangReport() {
         SortedMap<Integer, String> states;
         try {
-            states = ask(Bootstrap.STACKS_TOPIC, REPORT_PATIENCE);
+            states = ask(Witness.TOPIC, REPORT_PATIENCE);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            states = reports.get(Bootstrap.STACKS_TOPIC);
+            states = reports.get(Witness.TOPIC);
         }
-        Map<String, List<Integer>> ranksByState = new LinkedHashMap<>();
-        for (int rank = 0; rank < plan.size(); rank++) {
-            String state = states.getOrDefault(rank, "no answer: it is paused, or before Init or after Finalize");
-            ranksByState.computeIfAbsent(state, _ -> new ArrayList<>()).add(rank);
+        return HangReport.of(plan.size(), states);
+    }
+
+    /** Writes a message of the launcher's between the lines of the job's standard error. */
+    public void say(String message) {
+        output.say(message);
+    }
+
+    private void enforce(Duration timeout) {
+        try {
+            status.get(timeout.toSeconds(), TimeUnit.SECONDS);
+        } catch (TimeoutException late) {
+            String reason = "the job has been ended at its --timeout of " + timeout.toSeconds() + " s\n";
+            stop(TIMEOUT_STATUS, reason + hangReport());
+        } catch (InterruptedException | ExecutionException e) {
+            stop(1, "internal error: " + e);
         }
-        StringBuilder report = new StringBuilder();
-        ranksByState.forEach((state, ranks) -> report.append("ranks " + ranks + ":\n" + state.indent(2)));
-        return report.toString();
     }
 
     private void supervise() {

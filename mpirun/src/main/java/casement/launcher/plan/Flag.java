@@ -18,6 +18,7 @@ enum Flag {
     SETTING("--mca", "NAME VALUE", "Change one of the settings below."),
     DIRECTORY("--wdir", "DIRECTORY", "Start the ranks in this directory."),
     TAG_OUTPUT("-l --tag-output --prepend-rank", "", "Start each line of output with the rank that wrote it."),
+    TIMEOUT("--timeout", "SECONDS", "End the job after this long, with a report of where each rank is."),
     NOT_NEEDED("--oversubscribe --allow-run-as-root", "", "Accepted; both are always allowed."),
     HELP("-h --help", "", "Print this help."),
     VERSION("-V --version", "", "Print the version.");

@@ -4,6 +4,7 @@ import casement.launcher.agent.RankSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that is decided before a job starts.
@@ -11,6 +12,7 @@ import java.util.Map;
  * @param nodeOfRank each rank's node, real or simulated
  * @param files the compiled classes that every host needs, by path
  * @param hostTimeout how long a host may be silent
+ * @param timeout how long the job may run, if that is limited
  */
 public record JobPlan(
         List<Share> shares,
@@ -19,7 +21,8 @@ public record JobPlan(
         Map<String, byte[]> files,
         boolean bindToCores,
         boolean tagOutput,
-        Duration hostTimeout) {
+        Duration hostTimeout,
+        @Nullable Duration timeout) {
     /**
      * One host's ranks.
      *

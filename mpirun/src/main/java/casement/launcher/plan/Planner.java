@@ -70,6 +70,7 @@ public final class Planner {
                 share.ranks().add(first.forRank(rank));
             }
         }
+        Integer timeout = job.count(Flag.TIMEOUT);
         return new JobPlan(
                 List.copyOf(shares.values()),
                 nodeOfRank,
@@ -77,7 +78,8 @@ public final class Planner {
                 files,
                 job.chose(Flag.BIND_TO, "core"),
                 job.has(Flag.TAG_OUTPUT),
-                Duration.ofSeconds(Long.parseLong(settings.get(Setting.HOST_TIMEOUT))));
+                Duration.ofSeconds(Long.parseLong(settings.get(Setting.HOST_TIMEOUT))),
+                timeout == null ? null : Duration.ofSeconds(timeout));
     }
 
     private List<HostSlots> nodes() {

@@ -70,6 +70,11 @@ public final class FrameReader implements AutoCloseable {
         }
     }
 
+    /** Whether a frame has been delivered whose payload is still coming. */
+    public boolean isInPayload() {
+        return payload.isOpen();
+    }
+
     /** Gives the buffer back. A payload's listener is not told. */
     @Override
     public void close() {

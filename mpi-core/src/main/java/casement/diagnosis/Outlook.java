@@ -1,0 +1,62 @@
+package casement.diagnosis;
+
+import casement.link.Activity.Blocked;
+import casement.link.Wait.Nature;
+import java.util.Collection;
+
+/**
+ * What might still get ranks going that all wait with nothing in flight, and so what should be done about them.
+ *
+ * @param bits one for each {@link Nature} of wait, and two about threads. Those of several ranks are or-ed
+ */
+record Outlook(int bits) {
+    private static final int THREAD_MULTIPLE = 1 << 30;
+    private static final int OTHER_THREADS = 1 << 29;
+
+    static Outlook of(Collection<Blocked> blocked, boolean multithreaded) {
+        int bits = multithreaded ? THREAD_MULTIPLE : 0;
+        for (Blocked thread : blocked) {
+            bits |= bit(thread.cause().nature());
+        }
+        return new Outlook(ApplicationThreads.besides(blocked).isEmpty() ? bits : bits | OTHER_THREADS);
+    }
+
+    /** Whether the job must be ended, unless a wait can give up. */
+    boolean isDeadlock() {
+        return isHopeless() && !has(THREAD_MULTIPLE);
+    }
+
+    /**
+     * Whether the waits of this nature should fail. A {@code close} that hides an exception goes alone, so that the job
+     * ends with that exception and not with one of its effects.
+     */
+    boolean condemns(Nature nature) {
+        boolean unwinding = has(bit(Nature.UNWINDING_CLOSE));
+        return unwinding
+                ? nature == Nature.UNWINDING_CLOSE
+                : nature == Nature.CLOSE && has(bit(nature)) && isHopeless();
+    }
+
+    boolean condemnsAny() {
+        return condemns(Nature.UNWINDING_CLOSE) || condemns(Nature.CLOSE);
+    }
+
+    private boolean isHopeless() {
+        boolean threadsCouldHelp = has(THREAD_MULTIPLE) || has(bit(Nature.STORE));
+        return !has(bit(Nature.FOREIGN_STORE)) && !(threadsCouldHelp && has(OTHER_THREADS));
+    }
+
+    private boolean has(int bit) {
+        return (bits & bit) != 0;
+    }
+
+    private static int bit(Nature nature) {
+        return switch (nature) {
+            case ORDINARY -> 0;
+            case STORE -> 1;
+            case FOREIGN_STORE -> 2;
+            case CLOSE -> 4;
+            case UNWINDING_CLOSE -> 8;
+        };
+    }
+}

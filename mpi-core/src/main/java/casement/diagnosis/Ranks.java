@@ -1,0 +1,22 @@
+package casement.diagnosis;
+
+import java.util.Collection;
+import java.util.StringJoiner;
+
+/** Puts sets of ranks into words. */
+final class Ranks {
+    private Ranks() {}
+
+    /** Such as "rank 3" or "ranks 0, 2-5". There is at least one. */
+    static String name(Collection<Integer> ranks) {
+        int[] sorted = ranks.stream().mapToInt(rank -> rank).distinct().sorted().toArray();
+        StringJoiner runs = new StringJoiner(", ", sorted.length == 1 ? "rank " : "ranks ", "");
+        for (int first = 0, last = 0; last < sorted.length; last++) {
+            if (last + 1 == sorted.length || sorted[last + 1] != sorted[last] + 1) {
+                runs.add(first == last ? Integer.toString(sorted[last]) : sorted[first] + "-" + sorted[last]);
+                first = last + 1;
+            }
+        }
+        return runs.toString();
+    }
+}
