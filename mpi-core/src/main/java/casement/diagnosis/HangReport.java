@@ -29,16 +29,14 @@ public final class HangReport {
 
     private final Map<Place, Group> groups = new LinkedHashMap<>();
     private final StringBuilder text = new StringBuilder();
-
-    private HangReport() {}
+    private final Obstacles obstacles;
 
     /**
-     * Makes the report, which has no final newline.
+     * Makes the report.
      *
      * @param answers what each rank's {@link Witness} said: empty if it has none yet, and absent if it did not answer
      */
-    public static String of(int size, Map<Integer, String> answers) {
-        HangReport report = new HangReport();
+    public HangReport(int size, Map<Integer, String> answers) {
         SortedMap<Integer, RankState> states = new TreeMap<>();
         Map<Integer, String> excuses = new TreeMap<>();
         for (int rank = 0; rank < size; rank++) {
@@ -55,18 +53,27 @@ public final class HangReport {
                 }
             }
         }
-        Obstacles obstacles = new Obstacles(states);
-        states.forEach((rank, state) -> report.add(rank, state, obstacles));
-        excuses.forEach((rank, excuse) -> report.join(rank, new Place(excuse, List.of())));
-        report.groups.forEach(report::write);
+        obstacles = new Obstacles(states);
+        states.forEach(this::add);
+        excuses.forEach((rank, excuse) -> join(rank, new Place(excuse, List.of())));
+        groups.forEach(this::write);
+        obstacles.abandonedLocks().forEach(this::line);
         for (List<String> cycle : obstacles.lockCycles()) {
-            report.line("lock cycle:");
-            cycle.forEach(step -> report.line("  " + step));
+            line("lock cycle:");
+            cycle.forEach(step -> line("  " + step));
         }
-        return report.text.toString().stripTrailing();
     }
 
-    private void add(int rank, RankState state, Obstacles obstacles) {
+    /** The report, with no final newline. */
+    public String text() {
+        return text.toString().stripTrailing();
+    }
+
+    Obstacles obstacles() {
+        return obstacles;
+    }
+
+    private void add(int rank, RankState state) {
         if (state.threads().isEmpty()) {
             join(rank, new Place("outside MPI", List.of()));
         }

@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,8 @@ final class Inquest {
 
     /** At rank 0: the job stands still. Does nothing if it may yet go on. */
     void open(Outlook found) {
-        if (outlook == null && (found.condemnsAny() || (found.isDeadlock() && Setting.DEADLOCK_DETECTION.enabled()))) {
+        boolean suspect = Setting.DEADLOCK_DETECTION.enabled() && (found.isDeadlock() || found.mayHaveAbandonedLock());
+        if (outlook == null && (suspect || found.condemnsAny())) {
             outlook = found;
             sendToAll(new byte[] {QUESTION});
         }
@@ -90,17 +92,28 @@ final class Inquest {
             answers.put(rank, answer.toString());
         }
         if (outlook != null && answers.size() == engine.size()) {
-            conclude(outlook, HangReport.of(engine.size(), answers));
+            conclude(outlook, new HangReport(engine.size(), answers));
             outlook = null;
             answers.clear();
         }
     }
 
-    private void conclude(Outlook found, String report) {
-        if (!found.condemnsAny()) {
-            bootstrap.abort(
-                    DEADLOCK_STATUS, "deadlock: every rank is blocked in MPI, and nothing is in flight\n" + report);
+    private void conclude(Outlook found, HangReport report) {
+        if (found.condemnsAny()) {
+            sendVerdict(found, report.text());
+        } else if (found.isDeadlock() || !report.obstacles().abandonedLocks().isEmpty()) {
+            bootstrap.abort(DEADLOCK_STATUS, headline(report.obstacles().finalizing()) + "\n" + report.text());
         }
+    }
+
+    private String headline(Set<Integer> finalizing) {
+        String headline = "deadlock: every rank is blocked in MPI, and nothing is in flight";
+        return finalizing.isEmpty() || finalizing.size() == engine.size()
+                ? headline
+                : headline + "; " + Ranks.nameAndHave(finalizing) + " called MPI.Finalize while others still wait";
+    }
+
+    private void sendVerdict(Outlook found, String report) {
         byte[] text = report.getBytes(UTF_8);
         int length = Math.min(text.length, MAX_TEXT_BYTES);
         sendToAll(ByteBuffer.allocate(1 + Integer.BYTES + length)

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Puts the ranks' states together, to find who is in whose way. */
 final class Obstacles {
@@ -27,10 +29,14 @@ final class Obstacles {
     private final Map<String, Map<Integer, Long>> reached = new HashMap<>();
     private final SortedMap<Integer, List<Waiting>> lockWaits = new TreeMap<>();
     private final Map<Waiting.Goal, String> explained = new HashMap<>();
+    private final Set<Integer> finalizing = new TreeSet<>();
 
     Obstacles(SortedMap<Integer, RankState> states) {
         Set<Request> ungranted = new HashSet<>();
         states.forEach((rank, state) -> {
+            if (state.finalizing()) {
+                finalizing.add(rank);
+            }
             for (ThreadState thread : state.threads()) {
                 Waiting waiting = thread.waiting();
                 if (waiting != null && waiting.goal() instanceof Lock lock) {
@@ -56,6 +62,21 @@ final class Obstacles {
             return waiting.what() + obstacle;
         }
         return waiting.what() + "; that is up to " + Ranks.name(waiting.ranks());
+    }
+
+    /** The ranks that have entered {@code Finalize}. */
+    Set<Integer> finalizing() {
+        return finalizing;
+    }
+
+    /** One sentence for each wanted lock that a rank has taken with it into {@code Finalize}. */
+    List<String> abandonedLocks() {
+        return lockWaits.keySet().stream()
+                .flatMap(this::conflictsOf)
+                .filter(conflict -> finalizing.contains(conflict.holder()))
+                .map(conflict -> "rank " + conflict.holder() + " has called MPI.Finalize while it holds " + conflict.lock())
+                .distinct()
+                .toList();
     }
 
     /** Cycles of ranks that each want a lock that the next one holds, with one sentence for each rank. */
@@ -95,14 +116,14 @@ final class Obstacles {
                 .toList();
         return late.isEmpty()
                 ? ""
-                : ", which " + Ranks.name(late) + (late.size() == 1 ? " has" : " have") + " not reached";
+                : ", which " + Ranks.nameAndHave(late) + " not reached";
     }
 
     /** Depth first, and without recursion, as a chain may have every rank in it. Returns the first cycle, if any. */
     private List<Conflict> searchFrom(int start, Set<Integer> visited) {
         LinkedHashMap<Integer, Iterator<Conflict>> onPath = new LinkedHashMap<>();
         List<Conflict> path = new ArrayList<>();
-        onPath.put(start, conflictsOf(start));
+        onPath.put(start, conflictsOf(start).iterator());
         while (!onPath.isEmpty()) {
             Iterator<Conflict> untried = onPath.lastEntry().getValue();
             if (!untried.hasNext()) {
@@ -119,17 +140,16 @@ final class Obstacles {
             }
             if (visited.add(next.holder())) {
                 path.add(next);
-                onPath.put(next.holder(), conflictsOf(next.holder()));
+                onPath.put(next.holder(), conflictsOf(next.holder()).iterator());
             }
         }
         return List.of();
     }
 
-    private Iterator<Conflict> conflictsOf(int rank) {
+    private Stream<Conflict> conflictsOf(int rank) {
         return lockWaits.getOrDefault(rank, List.of()).stream()
                 .flatMap(waiting -> holders.getOrDefault((Lock) waiting.goal(), List.of()).stream()
-                        .map(hold -> new Conflict(rank, waiting.what(), hold.worldRank())))
-                .iterator();
+                        .map(hold -> new Conflict(rank, waiting.what(), hold.worldRank())));
     }
 
     private static String sentence(Conflict conflict) {

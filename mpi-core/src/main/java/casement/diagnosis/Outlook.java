@@ -2,28 +2,40 @@ package casement.diagnosis;
 
 import casement.link.Activity.Blocked;
 import casement.link.Wait.Nature;
+import casement.link.Waiting.Lock;
 import java.util.Collection;
 
 /**
  * What might still get ranks going that all wait with nothing in flight, and so what should be done about them.
  *
- * @param bits one for each {@link Nature} of wait, and two about threads. Those of several ranks are or-ed
+ * @param bits one for each {@link Nature} of wait, and one for each constant below. Those of several ranks are or-ed
  */
 record Outlook(int bits) {
     private static final int THREAD_MULTIPLE = 1 << 30;
     private static final int OTHER_THREADS = 1 << 29;
+    private static final int FINALIZING = 1 << 28;
+    private static final int LOCK_WANTED = 1 << 27;
 
-    static Outlook of(Collection<Blocked> blocked, boolean multithreaded) {
-        int bits = multithreaded ? THREAD_MULTIPLE : 0;
+    static Outlook of(Collection<Blocked> blocked, boolean multithreaded, boolean finalizing) {
+        int bits = (multithreaded ? THREAD_MULTIPLE : 0) | (finalizing ? FINALIZING : 0);
         for (Blocked thread : blocked) {
             bits |= bit(thread.cause().nature());
+            bits |= thread.cause().describe().goal() instanceof Lock ? LOCK_WANTED : 0;
         }
         return new Outlook(ApplicationThreads.besides(blocked).isEmpty() ? bits : bits | OTHER_THREADS);
     }
 
-    /** Whether the job must be ended, unless a wait can give up. */
+    /**
+     * Whether the job must be ended, unless a wait can give up. {@code THREAD_MULTIPLE} has the benefit of the doubt,
+     * as native code may attach a thread at any time, but only until some rank has finalized.
+     */
     boolean isDeadlock() {
-        return isHopeless() && !has(THREAD_MULTIPLE);
+        return isHopeless() && (!has(THREAD_MULTIPLE) || has(FINALIZING));
+    }
+
+    /** Whether a wanted lock may be held by a rank that has finalized. No thread could help with that. */
+    boolean mayHaveAbandonedLock() {
+        return has(FINALIZING) && has(LOCK_WANTED);
     }
 
     /**

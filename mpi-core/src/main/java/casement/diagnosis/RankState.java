@@ -21,24 +21,28 @@ import org.jspecify.annotations.Nullable;
  * thread  NAME CALL FRAMES [WHAT ranks [target window | series number]]
  * hold    target window rank exclusive
  * reached series number
+ * finalizing
  * </pre>
  */
-record RankState(List<ThreadState> threads, Ledger ledger) {
+record RankState(List<ThreadState> threads, Ledger ledger, boolean finalizing) {
     /** @param waiting null unless the thread is blocked in MPI */
     record ThreadState(
             String name, Position position, @Nullable Waiting waiting) {}
 
     static RankState parse(String text) {
-        RankState state = new RankState(new ArrayList<>(), new Ledger());
+        List<ThreadState> threads = new ArrayList<>();
+        Ledger ledger = new Ledger();
+        boolean finalizing = false;
         for (PmiLine line : text.lines().map(PmiLine::parse).toList()) {
             switch (line.command()) {
-                case "thread" -> state.threads.add(readThread(line));
-                case "hold" -> state.ledger.holds(line.number("rank"), readLock(line), line.number("exclusive") != 0);
-                case "reached" -> state.ledger.reached(readMeeting(line));
+                case "thread" -> threads.add(readThread(line));
+                case "hold" -> ledger.holds(line.number("rank"), readLock(line), line.number("exclusive") != 0);
+                case "reached" -> ledger.reached(readMeeting(line));
+                case "finalizing" -> finalizing = true;
                 default -> throw ErrorClass.INTERN.error("a rank's state has the unknown line %s", line);
             }
         }
-        return state;
+        return new RankState(threads, ledger, finalizing);
     }
 
     String format() {
@@ -50,6 +54,9 @@ record RankState(List<ThreadState> threads, Ledger ledger) {
                     .with("exclusive", hold.exclusive() ? 1 : 0));
         }
         ledger.reached.forEach(meeting -> lines.add(with(PmiLine.of("reached"), meeting)));
+        if (finalizing) {
+            lines.add(PmiLine.of("finalizing"));
+        }
         return lines.stream().map(line -> new String(line.toBytes(), UTF_8)).collect(Collectors.joining());
     }
 

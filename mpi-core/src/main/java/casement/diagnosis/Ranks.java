@@ -19,4 +19,9 @@ final class Ranks {
         }
         return runs.toString();
     }
+
+    /** Such as "rank 3 has" or "ranks 0-1 have". The ranks are distinct. */
+    static String nameAndHave(Collection<Integer> ranks) {
+        return name(ranks) + (ranks.size() == 1 ? " has" : " have");
+    }
 }

@@ -96,11 +96,12 @@ public final class StandstillDetector implements FrameHandler, Runnable {
     }
 
     private void passToken() {
+        Outlook own = Outlook.of(activity.blocked(), multithreaded, engine.departures().isLeaving());
         byte[] token = ByteBuffer.allocate(TOKEN_LENGTH)
                 .put((byte) TOKEN)
                 .put((byte) (calm && versionSeen == versionAtVisit ? 1 : 0))
                 .putLong(balance + activity.frameBalance())
-                .putInt(outlook | Outlook.of(activity.blocked(), multithreaded).bits())
+                .putInt(outlook | own.bits())
                 .array();
         try {
             activity.sendProbe((engine.rank() + 1) % engine.size(), token);
@@ -132,7 +133,10 @@ public final class StandstillDetector implements FrameHandler, Runnable {
         }
         calm = true;
         balance = 0;
-        outlook = 0;
+        // Both rounds count: a thread may store to a word that has had its last look, and end before the token comes.
+        if (calmRounds == 0) {
+            outlook = 0;
+        }
     }
 
     private Inquest inquest() {

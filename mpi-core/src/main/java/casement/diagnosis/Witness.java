@@ -29,7 +29,7 @@ public final class Witness implements Supplier<String> {
     @Override
     public String get() {
         if (!engine.tryLock(Duration.ofMillis(LOCK_PATIENCE_MILLIS))) {
-            return new RankState(threads(List.of()), new Ledger()).format();
+            return new RankState(threads(List.of()), new Ledger(), false).format();
         }
         try {
             return describe();
@@ -42,7 +42,7 @@ public final class Witness implements Supplier<String> {
     String describe() {
         Ledger ledger = new Ledger();
         source.writeTo(ledger);
-        return new RankState(threads(engine.activity().blocked()), ledger).format();
+        return new RankState(threads(engine.activity().blocked()), ledger, engine.departures().isLeaving()).format();
     }
 
     private static List<ThreadState> threads(Collection<Blocked> blocked) {

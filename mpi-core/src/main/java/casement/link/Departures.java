@@ -32,6 +32,11 @@ public final class Departures implements FrameHandler {
         return finalized.get(rank);
     }
 
+    /** Whether this rank has entered {@code Finalize}. */
+    public boolean isLeaving() {
+        return leaving;
+    }
+
     /** Says that this rank has entered {@code Finalize}, to those who have asked and those who will. */
     public void announce() {
         leaving = true;

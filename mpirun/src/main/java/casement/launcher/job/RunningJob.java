@@ -119,7 +119,7 @@ public final class RunningJob {
             Thread.currentThread().interrupt();
             states = reports.get(Witness.TOPIC);
         }
-        return HangReport.of(plan.size(), states);
+        return new HangReport(plan.size(), states).text();
     }
 
     /** Writes a message of the launcher's between the lines of the job's standard error. */
