@@ -74,7 +74,8 @@ final class Obstacles {
         return lockWaits.keySet().stream()
                 .flatMap(this::conflictsOf)
                 .filter(conflict -> finalizing.contains(conflict.holder()))
-                .map(conflict -> "rank " + conflict.holder() + " has called MPI.Finalize while it holds " + conflict.lock())
+                .map(conflict ->
+                        "rank " + conflict.holder() + " has called MPI.Finalize while it holds " + conflict.lock())
                 .distinct()
                 .toList();
     }
@@ -114,9 +115,7 @@ final class Obstacles {
                 .filter(latest -> latest.getValue() < meeting.number())
                 .map(Map.Entry::getKey)
                 .toList();
-        return late.isEmpty()
-                ? ""
-                : ", which " + Ranks.nameAndHave(late) + " not reached";
+        return late.isEmpty() ? "" : ", which " + Ranks.nameAndHave(late) + " not reached";
     }
 
     /** Depth first, and without recursion, as a chain may have every rank in it. Returns the first cycle, if any. */

@@ -96,7 +96,8 @@ public final class StandstillDetector implements FrameHandler, Runnable {
     }
 
     private void passToken() {
-        Outlook own = Outlook.of(activity.blocked(), multithreaded, engine.departures().isLeaving());
+        Outlook own = Outlook.of(
+                activity.blocked(), multithreaded, engine.departures().isLeaving());
         byte[] token = ByteBuffer.allocate(TOKEN_LENGTH)
                 .put((byte) TOKEN)
                 .put((byte) (calm && versionSeen == versionAtVisit ? 1 : 0))

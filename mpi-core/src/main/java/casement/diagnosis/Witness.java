@@ -42,7 +42,11 @@ public final class Witness implements Supplier<String> {
     String describe() {
         Ledger ledger = new Ledger();
         source.writeTo(ledger);
-        return new RankState(threads(engine.activity().blocked()), ledger, engine.departures().isLeaving()).format();
+        return new RankState(
+                        threads(engine.activity().blocked()),
+                        ledger,
+                        engine.departures().isLeaving())
+                .format();
     }
 
     private static List<ThreadState> threads(Collection<Blocked> blocked) {

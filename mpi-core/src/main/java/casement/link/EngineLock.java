@@ -32,9 +32,10 @@ final class EngineLock {
     boolean tryAcquire(long nanos) {
         long start = System.nanoTime();
         contenders.incrementAndGet();
-        boolean acquired;
-        while (!(acquired = tryAcquire()) && System.nanoTime() - start < nanos) {
+        boolean acquired = tryAcquire();
+        while (!acquired && System.nanoTime() - start < nanos) {
             LockSupport.parkNanos(NAP_NANOS);
+            acquired = tryAcquire();
         }
         contenders.decrementAndGet();
         return acquired;
