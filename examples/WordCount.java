@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import mpi.Intracomm;
 import mpi.MPI;
+import mpi.Op;
 import mpi.Win;
 
 /**
@@ -54,13 +55,18 @@ public class WordCount {
         MPI.Init(args);
         String problem = check(args);
         if (problem == null) {
-            WordCount job = new WordCount(Path.of(args[0]));
-            job.print(job.countTogether(job.readOwnShare()), args.length > 1 ? Integer.parseInt(args[1]) : 10);
+            printMostFrequent(Path.of(args[0]), args.length > 1 ? Integer.parseInt(args[1]) : 10);
         } else if (MPI.COMM_WORLD.getRank() == 0) {
             System.err.println("WordCount: " + problem);
         }
         MPI.Finalize();
         System.exit(problem == null ? 0 : 1);
+    }
+
+    /** Every rank must call this, and rank 0 prints. */
+    public static void printMostFrequent(Path file, int howMany) throws IOException {
+        WordCount job = new WordCount(file);
+        job.print(job.countTogether(job.readOwnShare()), howMany);
     }
 
     private static String check(String[] args) {
@@ -89,7 +95,7 @@ public class WordCount {
         List<MemorySegment> regions = new ArrayList<>();
         List<Word> totals = new ArrayList<>();
         try (Win table = Win.createDynamic(MPI.INFO_NULL, world)) {
-            for (long waiting = sum(words.size()); waiting > 0; waiting = sum(words.size())) {
+            for (long waiting; (waiting = combine(words.size(), MPI.SUM)) > 0; ) {
                 long slots = 2 * waiting / ranks + 16;
                 regions.add(MPI.allocMem(slots * SLOT_BYTES));
                 long[] starts = new long[ranks];
@@ -142,7 +148,7 @@ public class WordCount {
         Comparator<Word> order =
                 Comparator.<Word>comparingLong(word -> -word.count).thenComparing(word -> word.letters);
         totals.sort(order);
-        long[] mine = new long[2 * howMany];
+        long[] mine = new long[2 * (int) combine(Math.min(howMany, totals.size()), MPI.MAX)];
         for (int i = 0; i < Math.min(howMany, totals.size()); i++) {
             mine[2 * i] = totals.get(i).place + 1;
             mine[2 * i + 1] = totals.get(i).count;
@@ -155,10 +161,10 @@ public class WordCount {
                 .forEach(word -> System.out.printf("%7d %s%n", word.count, word.letters));
     }
 
-    private long sum(long mine) {
-        long[] total = {mine};
-        world.allReduce(total, 1, MPI.LONG, MPI.SUM);
-        return total[0];
+    private long combine(long mine, Op op) {
+        long[] value = {mine};
+        world.allReduce(value, 1, MPI.LONG, op);
+        return value[0];
     }
 
     private String wordAt(long place) {
