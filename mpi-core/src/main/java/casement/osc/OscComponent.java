@@ -1,11 +1,16 @@
 package casement.osc;
 
-/** One way to reach other ranks' windows. A process has one instance, which any thread may call at any time. */
+/**
+ * One way to reach other ranks' windows.
+ *
+ * <p><b>Threads.</b> A process has one instance, which {@code Init} makes with the public constructor. The threads that
+ * make windows call it, several at once under {@code THREAD_MULTIPLE}.
+ */
 public interface OscComponent {
     /** The lower-case name by which {@code --mca osc} selects or excludes the component. */
     String name();
 
-    /** Whether, and how well, the component reaches a rank. It has no side effects, and is asked once per rank. */
+    /** Whether, and how well, the component reaches a rank. It has no side effects, and its answer never changes. */
     Offer query(Network network, int worldRank);
 
     /**

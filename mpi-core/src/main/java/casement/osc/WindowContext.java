@@ -3,6 +3,7 @@ package casement.osc;
 /**
  * A window as its modules see it, with the two endpoints that the library has built in. Every rank serves both for all
  * its windows, whichever modules it has chosen. Ranks are those of the window's group. Any thread may call it.
+ * Endpoints can be had from {@link OscModule#connect} on, and not yet in {@link OscComponent#create}.
  */
 public interface WindowContext {
     /** This process's rank. */

@@ -51,9 +51,18 @@ final class Modules {
         }
     }
 
+    /** Tells every module, or if one fails, gives the region back to those that have been told. */
     void detach(MemorySegment region, long displacement) {
-        for (int i = 0; i < modules.size(); i++) {
-            modules.get(i).detach(region, displacement);
+        int told = 0;
+        try {
+            for (; told < modules.size(); told++) {
+                modules.get(told).detach(region, displacement);
+            }
+        } catch (RuntimeException refused) {
+            while (--told >= 0) {
+                modules.get(told).attach(region, displacement);
+            }
+            throw refused;
         }
     }
 
