@@ -3,7 +3,7 @@ package casement.osc;
 /**
  * One way to reach other ranks' windows.
  *
- * <p><b>Threads.</b> A process has one instance, which {@code Init} makes with the public constructor. The threads that
+ * <p><b>Threads.</b> A process has one instance, made by its public constructor for the first window. The threads that
  * make windows call it, several at once under {@code THREAD_MULTIPLE}.
  */
 public interface OscComponent {

@@ -102,7 +102,7 @@ class WordCountTest {
         try (Writer out = Files.newBufferedWriter(file)) {
             for (long bytes = 0; bytes < 100_000_000; ) {
                 StringBuilder word = new StringBuilder();
-                for (long digits = (long) Math.pow(1e6, random.nextDouble()) * 7919; digits > 0; digits /= 26) {
+                for (long digits = 7919 * (long) Math.pow(1e6, random.nextDouble()); digits > 0; digits /= 26) {
                     word.append((char) ((random.nextInt(20) == 0 ? 'A' : 'a') + digits % 26));
                 }
                 out.append(word.append(random.nextInt(12) == 0 ? ".\n" : " "));
