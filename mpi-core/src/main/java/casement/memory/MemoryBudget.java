@@ -17,7 +17,7 @@ public final class MemoryBudget {
 
     private static final long RESERVES_IN_HEADROOM = 32;
 
-    /** Blocks this small may use most of the reserve, so that a rank can still open a link to report a shortage. */
+    /** Blocks this small may use most of the reserve, so that a rank can still take part in a collective call. */
     private static final long MAX_FROM_RESERVE = 512 << 10;
 
     private static final long MIN_STEP = 2L << 20;

@@ -5,6 +5,7 @@ import casement.memory.MemoryBudget;
 import casement.shm.segment.Segment;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntFunction;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,18 @@ final class BlockAllocator {
         return block;
     }
 
+    /** See {@link SharedHeap#setAside}. */
+    synchronized IntFunction<MemorySegment> setAside(long bytes, int ranks) {
+        long stride = Pages.runBytes(bytes);
+        long first = pages.setAside(stride * ranks, ranks);
+        return new IntFunction<>() {
+            @Override
+            public MemorySegment apply(int index) {
+                return populate(first + index * stride, stride).asSlice(0, bytes);
+            }
+        };
+    }
+
     /** Needs no lock, so that pinning stays cheap. */
     @Nullable
     Block blockAt(long address) {
@@ -68,6 +81,11 @@ final class BlockAllocator {
         }
         Span span = spans.at(offset);
         return span == null ? null : span.blockAt(offset);
+    }
+
+    private synchronized MemorySegment populate(long offset, long bytes) {
+        pages.populate(offset, bytes);
+        return heap.asSlice(offset, bytes);
     }
 
     private Span newSpan(long bytes, long slotBytes) {

@@ -24,6 +24,8 @@ final class Pages {
 
     private static final int MAX_KEPT_RUNS = 64;
 
+    private static final long SHARES_OF_FILE_SYSTEM = 8;
+
     private record Run(long offset, long bytes) {}
 
     private final Segment segment;
@@ -34,6 +36,9 @@ final class Pages {
     private final List<Run> kept = new ArrayList<>();
 
     private long keptBytes;
+
+    /** What {@link #take} leaves free in the file system, for the runs that the node's ranks have set aside. */
+    private long spaceSetAside;
 
     Pages(Segment segment, MemoryBudget budget) {
         this.segment = segment;
@@ -68,6 +73,24 @@ final class Pages {
         }
     }
 
+    /**
+     * Returns the offset of a run that has no pages yet, and from now on leaves room for them. Each of so many ranks does
+     * the same, and together they hold back at most an eighth of a file system.
+     */
+    long setAside(long bytes, int ranks) {
+        spaceSetAside = Math.min(bytes * ranks, segment.spaceLeft() / SHARES_OF_FILE_SYSTEM);
+        return takeRange(bytes, bytes);
+    }
+
+    /** Gives pages to a part of a run that was set aside. They come out of the budget's reserve. */
+    void populate(long offset, long bytes) {
+        try {
+            segment.reserve(offset, bytes);
+        } catch (IOException refused) {
+            throw fileSystemFull(bytes, refused.toString());
+        }
+    }
+
     /** Takes back a whole run. */
     void give(long offset, long bytes) {
         if (bytes > MAX_KEPT_BYTES) {
@@ -94,16 +117,10 @@ final class Pages {
 
     private long takeFromSystem(long bytes, long wanted) {
         long firstStep = budget.admit(bytes, wanted);
-        if (bytes > segment.spaceLeft()) {
+        if (bytes > segment.spaceLeft() - spaceSetAside) {
             throw fileSystemFull(wanted, "no space left");
         }
-        long offset = free.take(bytes, bytes >= Segment.HUGE_PAGE ? Segment.HUGE_PAGE : GRANULE);
-        if (offset == FreeRanges.NONE) {
-            throw ErrorClass.NO_MEM.error(
-                    "cannot allocate %d bytes: the largest free range of the shared heap has %d of its %d bytes;"
-                            + " raise the setting shmem_heap_mib",
-                    wanted, free.largest(), segment.memory().byteSize());
-        }
+        long offset = takeRange(bytes, wanted);
         try {
             segment.reserve(offset, firstStep);
             for (long done = firstStep; done < bytes; ) {
@@ -121,6 +138,17 @@ final class Pages {
         }
     }
 
+    private long takeRange(long bytes, long wanted) {
+        long offset = free.take(bytes, bytes >= Segment.HUGE_PAGE ? Segment.HUGE_PAGE : GRANULE);
+        if (offset == FreeRanges.NONE) {
+            throw ErrorClass.NO_MEM.error(
+                    "cannot allocate %d bytes: the largest free range of the shared heap has %d of its %d bytes;"
+                            + " raise the setting shmem_heap_mib",
+                    wanted, free.largest(), segment.memory().byteSize());
+        }
+        return offset;
+    }
+
     private MpiError fileSystemFull(long wanted, String cause) {
         long left = segment.spaceLeft();
         return left == Long.MAX_VALUE
@@ -128,6 +156,6 @@ final class Pages {
                 : ErrorClass.NO_MEM.error(
                         "cannot allocate %d bytes: the file system of %s has %d bytes left (%s); enlarge it, or change"
                                 + " the setting shmem or shmem_directory",
-                        wanted, segment.descriptor().path(), left, cause);
+                        wanted, segment.descriptor().path(), Math.max(0, left - spaceSetAside), cause);
     }
 }

@@ -6,6 +6,7 @@ import casement.memory.SharedMemory;
 import casement.shm.segment.Segment;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,14 @@ public final class SharedHeap implements SharedMemory {
     /** Records, by world rank, the heaps that this process shares, its own included. */
     public void share(@Nullable MemorySegment[] heaps) {
         heapsByRank = heaps.clone();
+    }
+
+    /**
+     * Keeps room for one block for each rank of the node, so that it can be had even after the program has taken all
+     * other memory. The function takes a block's pages, once for each index. The blocks are never freed.
+     */
+    public IntFunction<MemorySegment> setAside(long bytes, int ranks) {
+        return allocator.setAside(bytes, ranks);
     }
 
     @Override

@@ -2,22 +2,26 @@ package casement.shm.link;
 
 import casement.link.Frame;
 import casement.link.Link;
-import casement.memory.Block;
-import casement.memory.SharedMemory;
+import casement.memory.LibraryMemory;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The link to one neighbour. Its ring is made for the first frame, so a rank that only receives has none. */
 final class RingLink implements Link {
-    private final SharedMemory heap;
+    private final IntFunction<MemorySegment> rings;
+    private final int receiverSlot;
     private final int capacity;
     private final int ownSlot;
     private final Mailbox receiver;
     private final Doorbell doorbell;
     private @Nullable RingWriter writer;
 
-    RingLink(SharedMemory heap, int capacity, int ownSlot, Mailbox receiver) {
-        this.heap = heap;
+    /** @param rings gives the memory of the ring to a slot, in this rank's heap */
+    RingLink(IntFunction<MemorySegment> rings, int capacity, int ownSlot, int receiverSlot, Mailbox receiver) {
+        this.rings = rings;
+        this.receiverSlot = receiverSlot;
         this.capacity = capacity;
         this.ownSlot = ownSlot;
         this.receiver = receiver;
@@ -69,11 +73,11 @@ final class RingLink implements Link {
         return existing != null ? existing : createRing();
     }
 
-    /** The block is never freed, since the receiver may read it after this rank has finalized. */
+    /** The ring is never freed, since the receiver may read it after this rank has finalized. */
     private RingWriter createRing() {
-        Block block = heap.allocate(Ring.bytes(capacity));
-        receiver.setRingOffset(ownSlot, block.offset());
-        writer = new RingWriter(block.memory());
+        MemorySegment ring = rings.apply(receiverSlot);
+        receiver.setRingOffset(ownSlot, LibraryMemory.offsetOf(ring));
+        writer = new RingWriter(ring);
         return writer;
     }
 }

@@ -5,16 +5,18 @@ import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Link;
 import casement.link.Transport;
-import casement.memory.SharedMemory;
+import casement.shm.heap.SharedHeap;
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Links this rank to the ranks with which it shares memory. It holds no descriptor and no thread of its own. */
 final class ShmTransport implements Transport, Inbox.Destinations {
     private final Engine engine;
-    private final SharedMemory heap;
+    private final IntFunction<MemorySegment> rings;
     private final Neighbour self;
     private final @Nullable Neighbour[] neighboursByRank;
     private final int ringCapacity;
@@ -24,9 +26,8 @@ final class ShmTransport implements Transport, Inbox.Destinations {
     /** Remembers a {@link #wake} that came before {@link #arm}, which the doorbell would forget. */
     private final AtomicBoolean wakeRequested = new AtomicBoolean();
 
-    ShmTransport(Engine engine, SharedMemory heap, @Nullable Neighbour[] neighboursBySlot) {
+    ShmTransport(Engine engine, SharedHeap heap, @Nullable Neighbour[] neighboursBySlot) {
         this.engine = engine;
-        this.heap = heap;
         neighboursByRank = new Neighbour[engine.size()];
         for (Neighbour neighbour : neighboursBySlot) {
             if (neighbour != null) {
@@ -35,6 +36,8 @@ final class ShmTransport implements Transport, Inbox.Destinations {
         }
         self = Objects.requireNonNull(neighboursByRank[engine.rank()]);
         ringCapacity = Ring.capacityFor(neighboursBySlot.length);
+        // A rank that is out of memory still needs rings, to tell the others.
+        rings = heap.setAside(Ring.bytes(ringCapacity), neighboursBySlot.length);
         inbox = new Inbox(self.mailbox(), neighboursBySlot, ringCapacity, this);
         doorbell = self.mailbox().doorbell();
     }
@@ -46,11 +49,8 @@ final class ShmTransport implements Transport, Inbox.Destinations {
 
     @Override
     public Link connect(int rank) {
-        return new RingLink(
-                heap,
-                ringCapacity,
-                self.slot(),
-                Objects.requireNonNull(neighboursByRank[rank]).mailbox());
+        Neighbour receiver = Objects.requireNonNull(neighboursByRank[rank]);
+        return new RingLink(rings, ringCapacity, self.slot(), receiver.slot(), receiver.mailbox());
     }
 
     @Override

@@ -29,7 +29,10 @@ class LinkTest {
             links = new Link[ranks];
             traffic = new Traffic[ranks];
             Arrays.setAll(senders, slot -> new Neighbour(slot, slot, LibraryMemory.heap(), mailbox));
-            Arrays.setAll(links, slot -> new RingLink(LibraryMemory.source(), capacity, slot, mailbox));
+            Arrays.setAll(
+                    links,
+                    slot -> new RingLink(
+                            _ -> LibraryMemory.allocate(Ring.bytes(capacity)).memory(), capacity, slot, 0, mailbox));
             Arrays.setAll(traffic, slot -> new Traffic(seed + slot, links[slot].maxFrame()));
             inbox = new Inbox(mailbox, senders, capacity, rank -> traffic[rank]);
         }
