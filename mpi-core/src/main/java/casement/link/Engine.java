@@ -3,6 +3,7 @@ package casement.link;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.os.HomeCore;
+import casement.os.LastWords;
 import casement.pmi.Bootstrap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ public final class Engine {
     private final boolean crowded;
     private final Consumer<MpiError> onFailure;
     private final EngineLock lock = new EngineLock();
+    private final LastWords lastWords = new LastWords();
     private final Outbox outbox = new Outbox();
     private final SelfTransport self = new SelfTransport(this);
     private final Departures departures = new Departures(this);
@@ -217,12 +219,19 @@ public final class Engine {
         } catch (RuntimeException e) {
             String message = "cannot handle a frame from rank " + from.rank() + ": " + e.getMessage();
             fail(new MpiError(ErrorClass.INTERN, message, e));
+        } catch (OutOfMemoryError heapFull) {
+            // The frame is lost, so the job must end even if the program catches errors.
+            fail(heapFull);
         }
     }
 
     /** Ends the job, for a failure that no call can report. Needs no lock. */
     public void fail(Throwable failure) {
-        onFailure.accept(MpiError.from(failure));
+        try {
+            onFailure.accept(MpiError.from(failure));
+        } catch (OutOfMemoryError heapFull) {
+            lastWords.halt();
+        }
     }
 
     /** What is going on in this process. */

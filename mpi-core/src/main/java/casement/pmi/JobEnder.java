@@ -1,5 +1,6 @@
 package casement.pmi;
 
+import casement.os.LastWords;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -20,6 +21,7 @@ final class JobEnder {
 
     private final @Nullable Launcher launcher;
     private final int rank;
+    private final LastWords lastWords = new LastWords();
     private final AtomicBoolean inJob = new AtomicBoolean(true);
     private final AtomicBoolean aborting = new AtomicBoolean();
 
@@ -64,6 +66,8 @@ final class JobEnder {
             }
         } catch (IOException launcherGone) {
             print(message);
+        } catch (OutOfMemoryError heapFull) {
+            lastWords.halt();
         } finally {
             Runtime.getRuntime().halt(status);
         }
@@ -124,6 +128,14 @@ final class JobEnder {
 
         @Override
         public void uncaughtException(Thread thread, Throwable exception) {
+            try {
+                report(thread, exception);
+            } catch (OutOfMemoryError heapFull) {
+                lastWords.halt();
+            }
+        }
+
+        private void report(Thread thread, Throwable exception) {
             String message = "uncaught exception";
             try {
                 StringWriter trace = new StringWriter();

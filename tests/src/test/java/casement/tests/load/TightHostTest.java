@@ -1,12 +1,17 @@
 package casement.tests.load;
 
+import static casement.tests.Errors.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import casement.tests.Launch;
 import casement.tests.Run;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
@@ -23,17 +28,38 @@ class TightHostTest {
 
     @Test
     void aSmallDevShmDoesNotLimitWindows() {
-        assertThat(withSmallDevShm("auto").lines()).containsOnly("used " + 100 * MIB, "used " + MIB);
+        assertThat(withSmallDevShm("auto", UseWindows.class, 100 * MIB, MIB).lines())
+                .containsOnly("used " + 100 * MIB, "used " + MIB);
     }
 
     @Test
     void aFullFileSystemFailsEveryRankWithTheAmountsAndTheJobGoesOn() {
-        List<String> lines = withSmallDevShm("file").lines();
+        List<String> lines =
+                withSmallDevShm("file", UseWindows.class, 100 * MIB, MIB).lines();
         assertThat(lines).filteredOn(("used " + MIB)::equals).hasSize(2);
         assertThat(lines)
                 .filteredOn(line -> line.startsWith("refused"))
                 .hasSize(2)
                 .allSatisfy(line -> assertThat(line).contains(100 * MIB + " bytes", "bytes left"));
+    }
+
+    @Test
+    void aRankThatHasFilledTheFileSystemCanStillTellTheOthers() {
+        Run run = withSmallDevShm("file", Hoarder.class);
+        assertThat(run.lines()).containsExactly("refused, then used", "refused, then used");
+    }
+
+    @Test
+    void aRankThatHasFilledItsSharedHeapCanStillTellTheOthers() {
+        Run run = Launch.brief(Placement.of(3).with("shmem_heap_mib", "16")).run(Hoarder.class);
+        assertThat(run.succeeded().lines()).hasSize(3).containsOnly("refused, then used");
+    }
+
+    @Test
+    void aFullJavaHeapEndsTheJobAndIsNamed() {
+        Run run = Launch.brief(Placement.of(2)).with("-Xmx16m", "-XX:+UseG1GC").run(HeapFiller.class);
+        assertThat(run.status()).isOne();
+        assertThat(run.err()).contains("OutOfMemoryError", "rank 1");
     }
 
     /** Whichever call of whichever process is the one to run out, the job neither hangs nor hides the cause. */
@@ -61,15 +87,14 @@ class TightHostTest {
                 .succeeded();
     }
 
-    private static Run withSmallDevShm(String backend) {
+    private static Run withSmallDevShm(String backend, Class<?> main, Object... arguments) {
         assumeTrue(Run.command("unshare", "--mount", "true").status() == 0, "making namespaces needs root");
         return Launch.brief(Placement.of(2).with("shmem", backend))
                 .runAfter(
                         List.of("unshare", "--mount", "sh"),
                         "mount -t tmpfs -o size=64m none /dev/shm",
-                        UseWindows.class,
-                        100 * MIB,
-                        MIB)
+                        main,
+                        arguments)
                 .succeeded();
     }
 
@@ -97,6 +122,48 @@ class TightHostTest {
                 }
             }
             MPI.Finalize();
+        }
+    }
+
+    /** Rank 1 takes every byte that it can get before it has sent a frame, and so before it has a ring. */
+    static final class Hoarder {
+        public static void main(String[] args) {
+            MPI.Init(args);
+            Intracomm world = MPI.COMM_WORLD;
+            world.setErrhandler(MPI.ERRORS_RETURN);
+            List<MemorySegment> hoard = new ArrayList<>();
+            for (long bytes = 16 * MIB; world.getRank() == 1 && bytes >= 16 << 10; ) {
+                try {
+                    hoard.add(MPI.allocMem(bytes));
+                } catch (MPIException refused) {
+                    bytes /= 4;
+                }
+            }
+            long mine = world.getRank() == 1 ? MIB : 0;
+            assertError(MPI.ERR_NO_MEM, () -> Win.allocate(mine, 1, MPI.INFO_NULL, world), "cannot allocate");
+            world.barrier();
+            hoard.forEach(MPI::freeMem);
+            Win.allocate(mine, 1, MPI.INFO_NULL, world).free();
+            System.out.println("refused, then used");
+            MPI.Finalize();
+        }
+    }
+
+    /** Rank 1 fills its heap for good, and has another thread that would keep its JVM alive. */
+    static final class HeapFiller {
+        private record Link(Link previous) {}
+
+        private static Link chain;
+
+        public static void main(String[] args) {
+            MPI.Init(args);
+            if (MPI.COMM_WORLD.getRank() == 1) {
+                Thread.ofPlatform().start(new Semaphore(0)::acquireUninterruptibly);
+                while (true) {
+                    chain = new Link(chain);
+                }
+            }
+            MPI.COMM_WORLD.barrier();
         }
     }
 
