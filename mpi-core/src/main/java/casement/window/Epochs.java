@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The epoch state of one window in one process, and the targets that its access epoch has opened. An operation on an
  * open target needs nothing from here, and closing an epoch visits only the open targets.
  *
- * <p>With several threads, state changes between {@link #enter} and {@link #exit}, and nothing blocks in between.
+ * <p>With several threads, state changes between {@code enter} and {@code exit}, and nothing blocks in between.
  */
 public final class Epochs extends Guard {
     // The access states. They are not an enum because storing a reference costs G1's barrier, which has a fence, and

@@ -95,6 +95,7 @@ class ProtocolFuzzTest {
         Engine engine = peer.engine;
         Exposure dynamic = expose(engine, DYNAMIC, null);
         Exposure locked = expose(engine, LOCKED, WINDOW);
+        dynamic.table().grow();
         dynamic.table().add(new Region(REGION.memory, true));
         Region gone = new Region(DETACHED.memory, true);
         dynamic.table().add(gone);

@@ -29,6 +29,9 @@ public final class RegionTableStress {
 
         final Region attach() {
             Region added = new Region(block.memory(), true);
+            if (table.isFull()) {
+                table.grow();
+            }
             table.add(added);
             return added;
         }
