@@ -36,8 +36,12 @@
     <warningsFail>true</warningsFail>
     <!-- check or apply -->
     <format>check</format>
-    <!-- Tests with this JUnit tag (soaks, fuzzers) run only with -Dlong. -->
+    <!-- Tests with this JUnit tag (soaks, races, huge windows) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
+    <!-- The JVM options that the library needs, as in mpirun's jvm.options. -->
+    <library.options>--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</library.options>
+    <!-- For a JVM that ends before the optimising compiler has repaid its cost. -->
+    <brief.jit>-XX:TieredStopAtLevel=1</brief.jit>
     <!-- Hot paths compare identities and index by ordinal on purpose, and waits yield on purpose. -->
     <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:SystemConsoleNull:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,casement</nullaway>
@@ -192,13 +196,37 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</argLine>
+          <argLine>${library.options}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>jazzer,${excludedGroups}</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!--
+              Jazzer's agent stays in its JVM, where it would report other tests' connections as findings. A module
+              with fuzz tests gives this execution a phase, and says what to instrument.
+            -->
+            <id>fuzz</id>
+            <phase>none</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>jazzer</groups>
+              <!-- The agent attaches itself, extends the boot class path and uses Unsafe. The JVM warns of each. -->
+              <argLine>${library.options} ${brief.jit} -XX:+EnableDynamicAgentLoading -Xshare:off --sun-misc-unsafe-memory-access=allow</argLine>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -261,6 +289,7 @@
                   <executable>java</executable>
                   <includePluginDependencies>true</includePluginDependencies>
                   <arguments>
+                    <argument>${brief.jit}</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</argument>
                     <argument>--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</argument>
@@ -292,6 +321,8 @@
               <compilerArgs combine.children="append">
                 <!-- try: an epoch in try-with-resources is never referenced. restricted: casement.os calls libc. -->
                 <arg>-Xlint:all,-processing,-serial,-try,-restricted</arg>
+                <arg>-J${brief.jit}</arg>
+                <arg>-J-XX:+UseParallelGC</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
@@ -353,6 +384,7 @@
             <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
+              <additionalJOption>-J${brief.jit}</additionalJOption>
               <quiet>true</quiet>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -33,13 +33,17 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Keeps Jazzer's agent out of the other tests. -->
-          <reuseForks>false</reuseForks>
-          <systemPropertyVariables>
-            <jazzer.instrument>casement.**</jazzer.instrument>
-          </systemPropertyVariables>
-        </configuration>
+        <executions>
+          <execution>
+            <id>fuzz</id>
+            <phase>test</phase>
+            <configuration>
+              <systemPropertyVariables>
+                <jazzer.instrument>casement.**</jazzer.instrument>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -41,13 +41,17 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Jazzer's agent stays in its JVM, where it would report the other tests' connections as findings. -->
-          <reuseForks>false</reuseForks>
-          <systemPropertyVariables>
-            <jazzer.instrument>casement.tcp.**,casement.link.Frame</jazzer.instrument>
-          </systemPropertyVariables>
-        </configuration>
+        <executions>
+          <execution>
+            <id>fuzz</id>
+            <phase>test</phase>
+            <configuration>
+              <systemPropertyVariables>
+                <jazzer.instrument>casement.tcp.**,casement.link.Frame</jazzer.instrument>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
