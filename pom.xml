@@ -38,6 +38,8 @@
     <format>check</format>
     <!-- Tests with this JUnit tag (soaks, races, huge windows) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
+    <!-- The system tests whose shared jobs keep the optimising compiler. -->
+    <optimised.groups>optimised</optimised.groups>
     <!-- The JVM options that the library needs, as in mpirun's jvm.options. -->
     <library.options>--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</library.options>
     <!-- For a JVM that ends before the optimising compiler has repaid its cost. -->
@@ -259,6 +261,7 @@
       </activation>
       <properties>
         <groups>long</groups>
+        <optimised.groups>long</optimised.groups>
         <excludedGroups/>
       </properties>
     </profile>

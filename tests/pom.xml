@@ -50,6 +50,43 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>${library.options} ${brief.jit}</argLine>
+          <systemPropertyVariables>
+            <!-- Enough that no common placement is started and warmed up twice. -->
+            <casement.junit.idleJobs>12</casement.junit.idleJobs>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- Most tests end before the optimising compiler could matter, and its work would double their time. -->
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>optimised,long</excludedGroups>
+              <systemPropertyVariables>
+                <casement.junit.jvmOptions>${brief.jit}</casement.junit.jvmOptions>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Races and hot loops run on ranks with the JVM's default compilers, as programs do. -->
+            <id>optimised</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${optimised.groups}</groups>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>gates</id>

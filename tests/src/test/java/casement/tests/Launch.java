@@ -13,9 +13,9 @@ public record Launch(Placement placement, List<String> jvmOptions, String classP
         return new Launch(placement, List.of(), Run.CLASS_PATH, Run.DEADLINE);
     }
 
-    /** For a short job, in which the optimising compiler would only take the cores from the ranks. */
+    /** For a short job, which is better off without the optimising compiler. */
     public static Launch brief(Placement placement) {
-        return of(placement).with("-XX:TieredStopAtLevel=1");
+        return of(placement).with(Run.BRIEF_JIT);
     }
 
     public Launch with(String... moreOptions) {

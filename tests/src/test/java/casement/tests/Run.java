@@ -23,12 +23,15 @@ public record Run(int status, String out, String err) {
     /** The product, its dependencies and the tests. */
     public static final String CLASS_PATH = System.getProperty("java.class.path");
 
+    /** For a short-lived JVM, in which the optimising compiler would only take the cores from the ranks. */
+    public static final String BRIEF_JIT = "-XX:TieredStopAtLevel=1";
+
     public static final Duration DEADLINE = Duration.ofSeconds(90);
 
-    /** Runs a test class's {@code main} under the launcher, which gets the given options. */
+    /** Runs a test class's short {@code main} under the launcher, which gets the given options. */
     public static Run mpirun(List<String> options, Class<?> main, String... arguments) {
         List<String> all = new ArrayList<>(options);
-        all.addAll(List.of("java", "-cp", CLASS_PATH, main.getName()));
+        all.addAll(List.of("java", BRIEF_JIT, "-cp", CLASS_PATH, main.getName()));
         all.addAll(List.of(arguments));
         return mpirun(all.toArray(String[]::new));
     }
@@ -40,7 +43,7 @@ public record Run(int status, String out, String err) {
 
     /** The launcher's process, for a test that sets its environment or input, or acts while it runs. */
     public static ProcessBuilder mpirunProcess(String... arguments) {
-        return javaProcess(List.of("-XX:TieredStopAtLevel=1"), Mpirun.class, arguments);
+        return javaProcess(List.of(BRIEF_JIT), Mpirun.class, arguments);
     }
 
     /** Runs a test class's {@code main} with no launcher and no JVM options. */

@@ -16,11 +16,13 @@ import java.util.stream.Stream;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.Op;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Accumulates that race, from the target itself and from origins on and off its node, and their order. */
 @MethodSource(Setup.ONE_PER_PATH)
+@Tag("optimised")
 class AtomicityTest extends WindowSuite {
     private static final int ROUNDS = 120;
 

@@ -267,7 +267,7 @@ enum Scenario {
 
     /** The ranks' command. They mostly wait, so they are spared the optimising compiler. */
     List<String> command(int threadLevel, String... jvmOptions) {
-        List<String> command = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-cp", Run.CLASS_PATH));
+        List<String> command = new ArrayList<>(List.of(Run.BRIEF_JIT, "-cp", Run.CLASS_PATH));
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of(Scenario.class.getName(), name(), Integer.toString(threadLevel)));
         return command;

@@ -18,6 +18,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * stores a secret there at once. No access may overwrite the secret, and none may read it.
  */
 @MpiTest(ranks = 4, nodes = 2)
+@Tag("optimised")
 class DetachRaceTest {
     private static final int ROUNDS = 6;
     private static final int BYTES = 256 << 10;

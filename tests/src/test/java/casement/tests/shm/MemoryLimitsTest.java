@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 class MemoryLimitsTest {
     private static final List<String> JAVA =
-            List.of(Run.JAVA, "-XX:TieredStopAtLevel=1", "--enable-native-access=ALL-UNNAMED", "-cp", Run.CLASS_PATH);
+            List.of(Run.JAVA, Run.BRIEF_JIT, "--enable-native-access=ALL-UNNAMED", "-cp", Run.CLASS_PATH);
     private static final String AGRONA_OPTION = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
     private static final String SMALL_DEV_SHM = "mount -t tmpfs -o size=64m none /dev/shm";
 
