@@ -18,16 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Selector implements Network {
     private final Engine engine;
     private final OscFilter filter = OscFilter.fromSettings();
-    private final List<OscComponent> components = new ArrayList<>();
     private final @Nullable OscComponent[] chosen;
+    private List<OscComponent> components = List.of();
 
     Selector(Engine engine) {
         this.engine = engine;
         this.chosen = new OscComponent[engine.size()];
-        components.add(new SelfComponent());
-        for (OscComponent found : ServiceLoader.load(OscComponent.class, OscComponent.class.getClassLoader())) {
-            components.add(found);
-        }
     }
 
     @Override
@@ -48,7 +44,7 @@ final class Selector implements Network {
             return best;
         }
         int bestPriority = -1;
-        for (OscComponent component : components) {
+        for (OscComponent component : components()) {
             int priority = offer(component, worldRank).priority();
             if (priority > bestPriority) {
                 best = component;
@@ -65,12 +61,25 @@ final class Selector implements Network {
     /** Every component's answer about a rank. */
     String explain(int worldRank) {
         StringJoiner answers = new StringJoiner("; ");
-        for (OscComponent component : components) {
+        for (OscComponent component : components()) {
             Offer offer = offer(component, worldRank);
             String verdict = offer.priority() < 0 ? " declined: " : " offered priority " + offer.priority() + ": ";
             answers.add(component.name() + verdict + offer.reason());
         }
         return answers.toString();
+    }
+
+    /** Loaded while a window is being made, so that a broken jar is that window's error on every rank. */
+    private synchronized List<OscComponent> components() {
+        if (components.isEmpty()) {
+            List<OscComponent> all = new ArrayList<>();
+            all.add(new SelfComponent());
+            for (OscComponent found : ServiceLoader.load(OscComponent.class, OscComponent.class.getClassLoader())) {
+                all.add(found);
+            }
+            components = all;
+        }
+        return components;
     }
 
     private Offer offer(OscComponent component, int worldRank) {

@@ -105,11 +105,25 @@ class OscModuleTest {
 
     @Test
     void aDetachThatOneModuleRefusesReachesTheHandlerAndIsUndoneInTheOthers(@TempDir Path classes) throws IOException {
-        Path services = classes.resolve(SERVICES);
-        Files.createDirectories(services.getParent());
-        Files.write(services, List.of(ForRankZero.class.getName(), ForRankOne.class.getName()));
+        listComponents(classes, ForRankZero.class.getName(), ForRankOne.class.getName());
 
         Launch.brief(Placement.of(2)).using(classes).run(RefusedDetach.class).succeeded();
+    }
+
+    @Test
+    void aComponentThatCannotBeLoadedIsAnErrorOfTheWindow(@TempDir Path classes) throws IOException {
+        listComponents(classes, "no.Such");
+
+        Run run = Launch.brief(Placement.of(1)).using(classes).run(AddToEveryRank.class);
+
+        assertThat(run.status()).isEqualTo(MPI.ERR_WIN);
+        assertThat(run.err()).contains("an OSC module failed", "no.Such");
+    }
+
+    private static void listComponents(Path classes, String... names) throws IOException {
+        Path services = classes.resolve(SERVICES);
+        Files.createDirectories(services.getParent());
+        Files.write(services, List.of(names));
     }
 
     static final class AddToEveryRank {
