@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A communicator: an ordered set of ranks, with a space of its own for messages and collective calls.
  *
+ * <p>A call is collective only if it says so. Errors go to the communicator's handler.
+ *
  * <p><b>Collective calls.</b> Every rank makes the same ones in the same order, one thread at a time. When a blocking
  * call returns, its buffers may be reused, though other ranks may still be in it. A nonblocking call never matches a
  * blocking one. Reductions combine in rank order unless the operator commutes, and give the same bits on every run with

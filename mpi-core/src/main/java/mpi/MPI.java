@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The way into the library: starting and ending a job, the predefined objects, and memory that windows and messages
- * reach at full speed.
+ * reach at full speed. Only {@link #Init}, {@link #InitThread} and {@link #Finalize} are collective. Errors go to the
+ * handler of {@link #COMM_WORLD}.
  *
  * {@snippet :
  * MPI.Init(args);

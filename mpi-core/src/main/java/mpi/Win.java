@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Making a window is collective. Its errors go to the communicator's handler: {@code ERR_COMM}, {@code ERR_SIZE},
  * {@code ERR_DISP}, {@code ERR_INFO} and {@code ERR_BUFFER} on the rank with the bad argument; {@code ERR_NO_MEM}, and
- * {@code ERR_WIN} if no OSC module fits, on all ranks. Ranks may give different sizes, units and hints.
+ * {@code ERR_WIN} if no OSC module fits, on all ranks. Ranks may give different sizes, units and hints. The
+ * only other collective calls are {@link #fence}, {@link #setInfo}, {@link #free} and {@link #close}.
  */
 public final class Win extends WinValues implements Freeable {
     /** Open MPI's value for no window. Use {@link #isNull()}. */
@@ -58,7 +59,7 @@ public final class Win extends WinValues implements Freeable {
     }
 
     /**
-     * Makes a window over a buffer, as {@link #create} does.
+     * Makes a window over a buffer, as {@link #create} does. Collective.
      *
      * @param size in elements of the buffer. Bytes past its capacity are outside the window
      * @param dispUnit in elements of the buffer
@@ -69,7 +70,7 @@ public final class Win extends WinValues implements Freeable {
     }
 
     /**
-     * Makes a window over new memory, which {@link #memory()} returns.
+     * Makes a window over new memory, which {@link #memory()} returns. Collective.
      *
      * @param base says only what the elements are in which {@code size} and {@code dispUnit} count
      * @param flavor {@link #FLAVOR_PRIVATE} or {@link #FLAVOR_SHARED}; any other is {@code ERR_ARG}
@@ -82,7 +83,7 @@ public final class Win extends WinValues implements Freeable {
                 bytes);
     }
 
-    /** Makes a dynamic window, as {@link #createDynamic} does. */
+    /** Makes a dynamic window, as {@link #createDynamic} does. Collective. */
     public Win(Info info, Comm comm) {
         super(WinFactory.dynamic(CONSTRUCTOR, info, comm), 0);
     }
@@ -103,7 +104,7 @@ public final class Win extends WinValues implements Freeable {
     /**
      * Makes a window as {@link #allocate} does, whose parts every rank can load and store through {@link #sharedQuery}.
      * They follow each other in rank order without gaps, unless all ranks give the hint {@code alloc_shared_noncontig}.
-     * If the ranks cannot share memory, it is {@code ERR_RMA_SHARED}.
+     * Collective. If the ranks cannot share memory, it is {@code ERR_RMA_SHARED}.
      */
     public static Win allocateShared(long bytes, int dispUnit, Info info, Comm comm) {
         return new Win(WinFactory.allocate("Win.allocateShared", Flavor.SHARED, bytes, dispUnit, info, comm), bytes);
