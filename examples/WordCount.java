@@ -27,11 +27,17 @@ import mpi.Win;
  */
 public class WordCount {
     private static final int SLOT_BYTES = 16;
+    private static final long[] FREE = {0};
 
     private static final class Word {
         final String letters;
         final long place;
         long count;
+
+        // The slot that the word has tried to claim, and what was in it then.
+        int owner;
+        long slot;
+        final long[] holder = new long[1];
 
         Word(String letters, long place, long count) {
             this.letters = letters;
@@ -103,7 +109,9 @@ public class WordCount {
                 world.allGather(starts, 1, MPI.LONG);
 
                 table.lockAll(0);
-                words.removeIf(word -> insert(word, table, starts, slots, regions.size()));
+                words.forEach(word -> claim(word, table, starts, slots, regions.size()));
+                table.flushAll(); // One wait for all the claims, and not a round trip for each.
+                words.removeIf(word -> addCount(word, table));
                 table.unlockAll();
             }
             for (MemorySegment region : regions) {
@@ -115,20 +123,24 @@ public class WordCount {
         return totals;
     }
 
-    /** Claims the word's slot, or finds that another rank has claimed it for the same word, and adds the count. */
-    private boolean insert(Word word, Win table, long[] starts, long slots, int round) {
+    /** Starts to write the word's place into its slot, if that is free. */
+    private static void claim(Word word, Win table, long[] starts, long slots, int round) {
         long hash = round; // Words that collide in one region part in the next.
         for (int i = 0; i < word.letters.length(); i++) {
             hash = (31 * hash + word.letters.charAt(i)) * 0x9E3779B97F4A7C15L;
             hash ^= hash >>> 29;
         }
-        int owner = (int) ((hash >>> 48) % ranks);
-        long slot = starts[owner] + (hash >>> 8) % slots * SLOT_BYTES;
-        long holder = table.compareAndSwap(owner, slot, 0, word.place + 1);
-        if (holder != 0 && !wordAt(holder - 1).equals(word.letters)) {
+        word.owner = (int) ((hash >>> 48) % starts.length);
+        word.slot = starts[word.owner] + (hash >>> 8) % slots * SLOT_BYTES;
+        table.compareAndSwap(new long[] {word.place + 1}, FREE, word.holder, MPI.LONG, word.owner, word.slot);
+    }
+
+    /** Adds the word's count to its slot, unless another word has got there first. */
+    private boolean addCount(Word word, Win table) {
+        if (word.holder[0] != 0 && !wordAt(word.holder[0] - 1).equals(word.letters)) {
             return false;
         }
-        table.addLong(owner, slot + Long.BYTES, word.count);
+        table.addLong(word.owner, word.slot + Long.BYTES, word.count);
         return true;
     }
 
