@@ -32,6 +32,7 @@ class WordCountTest {
             Placement.of(7),
             Placement.of(4).onNodes(2));
 
+    private static final Duration LONG_DEADLINE = Duration.ofMinutes(10);
     private static final int ALL_WORDS = 9_999_999;
     private static final String END_OF_FILE = "--\n";
 
@@ -88,7 +89,7 @@ class WordCountTest {
         assertThat(expected).hasSizeGreaterThan(500_000);
 
         for (Placement placement : PLACEMENTS) {
-            Launch launch = Launch.of(placement).using(directory).within(Duration.ofMinutes(10));
+            Launch launch = Launch.of(placement).using(directory).within(LONG_DEADLINE);
             List<String> lines =
                     launch.run("WordCount", file, ALL_WORDS).succeeded().lines();
             assertThat(lines.equals(expected)).as("the counts on %s", placement).isTrue();
@@ -115,7 +116,9 @@ class WordCountTest {
     private static String countByShell(Path file) {
         String script = "export LC_ALL=C; tr -cs A-Za-z '\\n' <\"$0\" | tr A-Z a-z | grep . | sort | uniq -c"
                 + " | sort -k1,1nr -k2";
-        return Run.command("sh", "-c", script, file.toString()).succeeded().out();
+        return Run.command(Run.process("sh", "-c", script, file.toString()), LONG_DEADLINE)
+                .succeeded()
+                .out();
     }
 
     /** Counts several files in one job, since starting a job takes far longer than a small file does. */
