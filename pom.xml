@@ -32,6 +32,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <archunit.version>1.5.0</archunit.version>
     <errorprone.version>2.50.0</errorprone.version>
+    <jackson.version>2.22.4</jackson.version>
     <!-- javac stops at the first file with a warning; set this to false to list them all. -->
     <warningsFail>true</warningsFail>
     <!-- check or apply -->
@@ -85,6 +86,11 @@
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
         <version>2.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>commons-cli</groupId>

@@ -1,6 +1,7 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.intercept.Actor;
 import casement.job.Job;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -75,7 +76,7 @@ public final class Errhandler {
         try {
             for (Consumer<MPIException> callback : callbacks) {
                 try {
-                    callback.accept(error);
+                    Actor.callBack(() -> callback.accept(error));
                 } catch (RuntimeException thrown) {
                     if (thrown != error) {
                         error.addSuppressed(thrown);

@@ -2,6 +2,7 @@ package mpi;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.intercept.Actor;
 import casement.job.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +61,10 @@ final class ErrorScope {
             return alreadyRaised;
         }
         MPIException exception = describe(call, failure);
-        if (Job.isRunning() && exception.getErrorClass() != ErrorClass.LIFE_CYCLE.code()) {
+        // A tool's mistake is its own to catch: the program's handlers, and the job, must not suffer from it.
+        if (Job.isRunning()
+                && exception.getErrorClass() != ErrorClass.LIFE_CYCLE.code()
+                && Actor.current() != Actor.TOOL) {
             (retired ? WORLD : this).handler.handle(exception);
         }
         return exception;

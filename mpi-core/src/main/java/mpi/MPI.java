@@ -166,6 +166,9 @@ public final class MPI extends Constants {
     private static final double SECONDS_PER_NANO = 1e-9;
     private static final long TIME_ORIGIN = System.nanoTime();
 
+    /** Last of the fields, since tools may use the others. */
+    private static final Interception TOOLS = new Interception();
+
     private MPI() {}
 
     /**
@@ -255,7 +258,10 @@ public final class MPI extends Constants {
         return SECONDS_PER_NANO;
     }
 
-    /** Passes its arguments to profiling tools, which see every call. The library itself only checks that MPI runs. */
+    /**
+     * Passes its arguments to every {@link mpi.tools.Interceptor}. Level 0 pauses {@code mpirun --profile} and {@code
+     * --trace} on this rank, and a higher one resumes them. The library itself only checks that MPI runs.
+     */
     public static void pControl(int level, @Nullable Object obj) {
         job("MPI.pControl");
     }
@@ -455,6 +461,7 @@ public final class MPI extends Constants {
             if (threadLevel < THREAD_SINGLE || threadLevel > THREAD_MULTIPLE) {
                 throw ErrorClass.ARG.error("thread level %d is not one of the THREAD_ constants (0 to 3)", threadLevel);
             }
+            TOOLS.requireInstalled();
             Job.start(threadLevel);
         } catch (RuntimeException e) {
             throw ErrorScope.WORLD.raise(call, e);

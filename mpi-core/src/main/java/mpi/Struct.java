@@ -271,7 +271,8 @@ public abstract class Struct {
         /** Returns a view of one nested struct of an array field. */
         protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field, int index) {
             Struct nested = struct;
-            return nested.view(buffer, at(field, index, nested.getExtent()));
+            return nested.view(
+                    buffer, at(field, index, nested.definition().layout.extent()));
         }
 
         /** Reads a {@code byte} field. */

@@ -2,6 +2,7 @@ package mpi;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.intercept.Actor;
 import casement.op.Operator;
 import casement.op.Reduction;
 import casement.type.Element;
@@ -55,7 +56,7 @@ record UserReduction(UserFunction function, boolean commutes, Datatype type, Lay
             long at = done * layout.extent();
             byte[] in = copyOf(left, leftAt + at, items);
             byte[] inOut = copyOf(right, rightAt + at, items);
-            call(in, inOut, items);
+            Actor.callBack(() -> call(in, inOut, items));
             Packer.copy(MemorySegment.ofArray(inOut), 0, items, layout, out, outAt + at, items, layout);
         }
     }

@@ -4,11 +4,11 @@ import java.util.Collection;
 import java.util.StringJoiner;
 
 /** Puts sets of ranks into words. */
-final class Ranks {
+public final class Ranks {
     private Ranks() {}
 
     /** Such as "rank 3" or "ranks 0, 2-5". There is at least one. */
-    static String name(Collection<Integer> ranks) {
+    public static String name(Collection<Integer> ranks) {
         int[] sorted = ranks.stream().mapToInt(rank -> rank).distinct().sorted().toArray();
         StringJoiner runs = new StringJoiner(", ", sorted.length == 1 ? "rank " : "ranks ", "");
         for (int first = 0, last = 0; last < sorted.length; last++) {

@@ -21,6 +21,10 @@ public enum Setting {
     MPI_PARAM_CHECK("1", Syntax.flag(), "Check arguments and epochs. Bounds are checked whatever this says."),
     DEADLOCK_DETECTION(
             "1", Syntax.flag(), "End the job with a report when every rank is blocked in MPI and none can go on."),
+    INTERCEPTORS(
+            "",
+            Syntax.text("CLASSES"),
+            "Classes that implement mpi.tools.Interceptor and see every MPI call, outermost first, with commas between."),
     MAX_TEAMS(
             "4096",
             Syntax.number(1, Integer.MAX_VALUE),

@@ -33,9 +33,10 @@ class ArchitectureTest {
             List.of("casement.osc"),
             List.of("casement.protocol"),
             List.of("casement.window"),
-            List.of("casement.job"),
+            List.of("casement.job", "casement.feed", "mpi.tools"),
+            List.of("casement.intercept"),
             List.of("mpi", "casement.shm", "casement.tcp", "casement.launcher"),
-            List.of("mpi.junit"),
+            List.of("mpi.junit", "casement.profile"),
             List.of("casement.startup"));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
@@ -81,6 +82,8 @@ class ArchitectureTest {
     void librariesStayInTheModulesThatNeedThem() {
         onlyUsedIn("casement.tcp..", "io.netty..");
         onlyUsedIn("casement.launcher..", "org.apache.commons.cli..");
+        onlyUsedIn("casement.launcher.recording..", "com.fasterxml.jackson..");
+        onlyUsedIn("casement.intercept..", "java.lang.instrument..");
         onlyUsedIn("casement.shm..", "org.agrona.concurrent.ringbuffer..");
         onlyUsedIn("casement.op..", "jdk.incubator.vector..");
     }

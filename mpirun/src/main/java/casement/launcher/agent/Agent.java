@@ -1,5 +1,6 @@
 package casement.launcher.agent;
 
+import casement.feed.Feed;
 import casement.pmi.PmiLine;
 import java.io.File;
 import java.io.IOException;
@@ -38,6 +39,7 @@ public final class Agent implements AutoCloseable {
     private final Map<String, byte[]> files = new LinkedHashMap<>();
     private final Map<Integer, RankSpec> specs = new LinkedHashMap<>();
     private final Map<String, String> store = new ConcurrentHashMap<>();
+    private final Map<Integer, Feed> feeds = new ConcurrentHashMap<>();
     private final BlockingQueue<byte[]> forwardedInput = new LinkedBlockingQueue<>();
     private final CountDownLatch done = new CountDownLatch(1);
     private volatile @Nullable Janitor janitor;
@@ -71,6 +73,7 @@ public final class Agent implements AutoCloseable {
             case Protocol.INPUT -> forwardedInput.add(message.bytes("data"));
             case Protocol.BARRIER -> withServer(PmiServer::releaseBarrier);
             case Protocol.ASK -> withServer(pmi -> pmi.ask(message));
+            case Protocol.CLOCK -> launcher.accept(message.with("nanos", Long.toString(System.nanoTime())));
             case Protocol.STOP -> Processes.attend("stop", this::stop);
             default -> launcher.accept(failure(1, "the agent cannot understand the launcher's " + message));
         }
@@ -103,7 +106,9 @@ public final class Agent implements AutoCloseable {
                     Cores binding = start.number("bind") == 1 ? new Cores() : null;
                     RankCommand command = new RankCommand(ownJanitor.scratch(), socket, size, specs.size(), binding);
                     for (RankSpec spec : specs.values()) {
-                        startRank(spec.rank(), command.prepare(spec, attendants.size()), ownJanitor, pmi, attendants);
+                        ProcessBuilder builder = command.prepare(spec, attendants.size());
+                        addFeed(spec.rank(), builder, ownJanitor.scratch(), start.number("feed"));
+                        startRank(spec.rank(), builder, ownJanitor, pmi, attendants);
                     }
                 } catch (IOException | RuntimeException e) {
                     report(e);
@@ -134,6 +139,15 @@ public final class Agent implements AutoCloseable {
         }
     }
 
+    private void addFeed(int rank, ProcessBuilder builder, Path scratch, int wanted) throws IOException {
+        builder.environment().remove(Feed.VARIABLE); // this launcher may itself be the child of a recorded rank
+        if (wanted != 0) {
+            Path file = scratch.resolve("feed-" + rank);
+            feeds.put(rank, Feed.create(file, wanted));
+            builder.environment().put(Feed.VARIABLE, file.toString());
+        }
+    }
+
     /** Synchronized so that no rank starts after {@link #stop} or {@link #close} has signalled the others. */
     private synchronized void startRank(
             int rank, ProcessBuilder builder, Janitor janitor, PmiServer pmi, List<Thread> attendants)
@@ -151,7 +165,7 @@ public final class Agent implements AutoCloseable {
                 .start();
         janitor.guard(process);
         if (source == Input.FORWARDED) {
-            Processes.attend("input", () -> feed(process));
+            Processes.attend("input", () -> forwardInput(process));
         }
         attendants.add(Processes.attend("rank", () -> attend(rank, process, janitor, pmi)));
     }
@@ -159,6 +173,8 @@ public final class Agent implements AutoCloseable {
     private void attend(int rank, Process process, Janitor janitor, PmiServer pmi) {
         OutputPump out = new OutputPump(rank, 1, process.getInputStream(), launcher);
         OutputPump err = new OutputPump(rank, 2, process.getErrorStream(), launcher);
+        Feed feed = feeds.get(rank);
+        FeedPump entries = feed == null ? null : new FeedPump(rank, feed, launcher);
         try {
             int status = process.waitFor();
             launcher.accept(PmiLine.of(Protocol.EXIT)
@@ -167,6 +183,9 @@ public final class Agent implements AutoCloseable {
                     .with("stage", pmi.stageOf(rank).name()));
             out.drain();
             err.drain();
+            if (entries != null) {
+                entries.drain();
+            }
         } catch (InterruptedException e) {
             report(e);
         }
@@ -174,7 +193,7 @@ public final class Agent implements AutoCloseable {
     }
 
     /** Asks for one piece at a time, so that a rank which does not read holds up nothing else. */
-    private void feed(Process rank) {
+    private void forwardInput(Process rank) {
         try (OutputStream pipe = rank.getOutputStream()) {
             while (true) {
                 launcher.accept(PmiLine.of(Protocol.INPUT));

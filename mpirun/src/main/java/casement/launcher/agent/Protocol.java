@@ -21,7 +21,7 @@ public final class Protocol {
     /** To the agent: a {@link RankSpec}. */
     public static final String RANK = "rank";
 
-    /** To the agent: {@code job size bind}. Start the ranks. */
+    /** To the agent: {@code job size bind feed}. Start the ranks; feed is what each should record, or 0. */
     public static final String START = "start";
 
     /** Either way: {@code key value}, an entry of the PMI store. */
@@ -36,6 +36,9 @@ public final class Protocol {
     /** To the agent, and on to each of its ranks: {@code topic}. */
     public static final String ASK = "ask";
 
+    /** To the agent, without fields. Back: {@code nanos}, the host's {@link System#nanoTime}. */
+    public static final String CLOCK = "clock";
+
     /** To the agent: end the ranks. */
     public static final String STOP = "stop";
 
@@ -47,6 +50,9 @@ public final class Protocol {
 
     /** From the agent: {@code rank stream DATA}, where the stream is 1 or 2 and the data may end in mid-line. */
     public static final String OUTPUT = "output";
+
+    /** From the agent: {@code rank DATA}, whole entries of the rank's {@link casement.feed.Feed}. */
+    public static final String ENTRIES = "entries";
 
     /** From a rank, through the agent: {@code rank status lost TEXT}. */
     public static final String ABORT = "abort";

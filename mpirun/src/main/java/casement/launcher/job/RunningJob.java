@@ -8,6 +8,7 @@ import casement.launcher.agent.Protocol;
 import casement.launcher.agent.RankSpec;
 import casement.launcher.plan.JobPlan;
 import casement.launcher.plan.JobPlan.Share;
+import casement.launcher.recording.Recording;
 import casement.pmi.Bootstrap;
 import casement.pmi.Host;
 import casement.pmi.PmiLine;
@@ -48,6 +49,7 @@ public final class RunningJob {
     private final JobPlan plan;
     private final Terminal terminal;
     private final JobOutput output;
+    private final Recording recording;
     private final Reports reports = new Reports();
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
@@ -63,11 +65,12 @@ public final class RunningJob {
         this.plan = plan;
         this.terminal = terminal;
         output = new JobOutput(terminal, plan.tagOutput());
+        recording = new Recording(plan);
         verdict = new Verdict(this::hostOf);
         hostTimeout = plan.hostTimeout();
     }
 
-    /** Starts the job and returns at once. */
+    /** Starts the job and returns at once. A trace file that cannot be written is a {@code LaunchException}. */
     public static RunningJob start(JobPlan plan, Terminal terminal) {
         RunningJob job = new RunningJob(plan, terminal);
         Processes.attend("supervisor", job::supervise);
@@ -159,10 +162,26 @@ public final class RunningJob {
                 broadcast(PmiLine.of(Protocol.STOP));
             }
         }
+        finishRecording();
         checkOutput();
         output.finish(verdict.failed(), verdict.message());
         checkOutput();
         status.complete(verdict.status());
+    }
+
+    private void finishRecording() {
+        String summary = recording.summary();
+        if (summary != null) {
+            say(summary);
+        }
+        String loss = recording.finish();
+        if (loss != null) {
+            if (verdict.failed()) {
+                say(loss);
+            } else {
+                verdict.fail(1, loss);
+            }
+        }
     }
 
     private void perform(Runnable task) {
@@ -202,12 +221,13 @@ public final class RunningJob {
             PmiLine start = PmiLine.of(Protocol.START)
                     .with("job", HexFormat.of().formatHex(Host.randomBytes(Long.BYTES)))
                     .with("size", plan.size())
-                    .with("bind", plan.bindToCores() ? 1 : 0);
+                    .with("bind", plan.bindToCores() ? 1 : 0)
+                    .with("feed", recording.wanted());
             for (Share share : plan.shares()) {
                 HostConnection host = connect(share);
                 common.forEach(host::send);
                 share.ranks().forEach(rank -> host.send(rank.toMessage()));
-                host.send(start);
+                recording.start(share, host::send, start);
                 hosts.add(host);
             }
         } catch (IOException e) {
@@ -229,6 +249,8 @@ public final class RunningJob {
         switch (message.command()) {
             case Protocol.OUTPUT -> output.add(message.number("rank"), message.number("stream"), message.bytes("data"));
             case Protocol.REPORT -> reports.add(message.word("topic"), message.number("rank"), message.text("text"));
+            case Protocol.CLOCK -> recording.addTime(from, message);
+            case Protocol.ENTRIES -> recording.addEntries(from, message);
             case Protocol.JOINED -> {
                 tasks.add(verdict::joined);
                 output.joined(message.number("rank"));

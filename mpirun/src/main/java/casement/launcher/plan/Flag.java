@@ -19,6 +19,8 @@ enum Flag {
     DIRECTORY("--wdir", "DIRECTORY", "Start the ranks in this directory."),
     TAG_OUTPUT("-l --tag-output --prepend-rank", "", "Start each line of output with the rank that wrote it."),
     TIMEOUT("--timeout", "SECONDS", "End the job after this long, with a report of where each rank is."),
+    PROFILE("--profile", "", "At the end, print the calls, the time spent waiting, the traffic and what has leaked."),
+    TRACE("--trace", "FILE", "Write a timeline of all ranks to FILE, in the Chrome trace format that Perfetto opens."),
     NOT_NEEDED("--oversubscribe --allow-run-as-root", "", "Accepted; both are always allowed."),
     HELP("-h --help", "", "Print this help."),
     VERSION("-V --version", "", "Print the version.");

@@ -1,6 +1,7 @@
 package casement.launcher.plan;
 
 import casement.launcher.agent.RankSpec;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param files the compiled classes that every host needs, by path
  * @param hostTimeout how long a host may be silent
  * @param timeout how long the job may run, if that is limited
+ * @param trace where the timeline goes, if one is wanted
  */
 public record JobPlan(
         List<Share> shares,
@@ -22,7 +24,9 @@ public record JobPlan(
         boolean bindToCores,
         boolean tagOutput,
         Duration hostTimeout,
-        @Nullable Duration timeout) {
+        @Nullable Duration timeout,
+        boolean profile,
+        @Nullable Path trace) {
     /**
      * One host's ranks.
      *

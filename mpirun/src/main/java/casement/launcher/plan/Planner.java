@@ -29,6 +29,13 @@ public final class Planner {
         job = invocation.programs.getFirst();
         programs = invocation.programs;
         this.environment = environment;
+        // When FILE is forgotten, the program takes its place and would be overwritten.
+        for (String trace : job.all(Flag.TRACE)) {
+            if (trace.endsWith(".java") || trace.endsWith(".jar")) {
+                throw LaunchException.usage(
+                        "--trace must be followed by the FILE to write, not by the program " + trace);
+            }
+        }
         for (Arguments program : programs) {
             if (program.command().isEmpty()) {
                 throw LaunchException.usage("no program to run; see mpirun --help");
@@ -79,7 +86,9 @@ public final class Planner {
                 job.chose(Flag.BIND_TO, "core"),
                 job.has(Flag.TAG_OUTPUT),
                 Duration.ofSeconds(Long.parseLong(settings.get(Setting.HOST_TIMEOUT))),
-                timeout == null ? null : Duration.ofSeconds(timeout));
+                timeout == null ? null : Duration.ofSeconds(timeout),
+                job.has(Flag.PROFILE),
+                job.path(Flag.TRACE));
     }
 
     private List<HostSlots> nodes() {

@@ -6,6 +6,8 @@ import casement.tests.Await;
 import casement.tests.Run;
 import casement.tests.launch.Probe;
 import casement.tests.launch.Probe.Waiting;
+import casement.tests.tools.PingPong;
+import casement.tests.tools.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,6 +66,26 @@ class SshTest {
         mpirun.environment().keySet().removeIf(name -> name.startsWith("LC_") || name.equals("LANG"));
 
         assertThat(Run.command(mpirun).succeeded().out()).isEqualTo(text + "|" + text + "||" + directory + "|");
+    }
+
+    @Test
+    void aTraceAlignsTheClocksOfItsHosts() throws IOException {
+        Path home = shared.resolve("an hour ahead");
+        Files.writeString(
+                Files.createDirectories(home.resolve("bin")).resolve("mpirun"),
+                "exec unshare --time --monotonic 3600 --fork sh '" + Run.ROOT + "/bin/mpirun' \"$@\"");
+        Path file = shared.resolve("trace.json");
+        List<String> options =
+                List.of("-H", "node0,node1", "--mca", "remote_home", home.toString(), "--trace", file.toString());
+        Run.command(cluster.mpirun(options, PingPong.class)).succeeded();
+
+        Trace trace = Trace.read(file);
+        assertThat(trace.clockErrorNanos()).isPositive();
+        for (int sender = 0; sender < 2; sender++) {
+            long sent = trace.named(sender, "Comm.send").getFirst().start();
+            long received = trace.named(1 - sender, "Comm.recv").getFirst().end();
+            assertThat(received + trace.clockErrorNanos()).isGreaterThan(sent);
+        }
     }
 
     @Test
