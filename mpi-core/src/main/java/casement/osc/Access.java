@@ -49,11 +49,10 @@ public final class Access {
         this.count = count;
         this.layout = layout;
         boolean atomic = opcode.isAtomic();
-        operands = origin == null || !atomic || origin.layout().isDense() ? origin : stagedCopy(origin);
+        operands = origin == null || !atomic || isStream(origin.layout()) ? origin : stagedCopy(origin);
         bytes = result == null && operands != null ? operands.bytes() : streamBytes(layout.bytes(count));
         results = result;
-        if (result != null
-                && (result.flags() != null || (atomic && !result.layout().isDense()))) {
+        if (result != null && (result.flags() != null || (atomic && !isStream(result.layout())))) {
             stage(result);
         }
     }
@@ -87,9 +86,9 @@ public final class Access {
         return bytes;
     }
 
-    /** Whether the target's items are one run of bytes from {@link #position()}. */
+    /** Whether the stream lies at the target as one run of bytes from {@link #position()}. */
     public boolean isDense() {
-        return layout.isDense();
+        return isStream(layout);
     }
 
     /** A new cursor over the target's items. The stream may end before it does. */
@@ -125,6 +124,11 @@ public final class Access {
 
     public void setSignal(Signal signal) {
         this.signal = signal;
+    }
+
+    /** Resizing can make a dense layout of padded pairs, which then lie closer together than in the stream. */
+    private boolean isStream(Layout items) {
+        return items.isDense() && opcode.element().size() == opcode.element().extent();
     }
 
     private long streamBytes(long dataBytes) {

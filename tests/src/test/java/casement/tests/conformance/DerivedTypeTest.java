@@ -3,7 +3,10 @@ package casement.tests.conformance;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import mpi.Datatype;
 import mpi.MPI;
@@ -173,5 +176,27 @@ class DerivedTypeTest extends WindowSuite {
         Datatype outerPairs = committed(Datatype.createVector(2, 1, 2, MPI.INT2));
         epoch(() -> win.accumulate(new int[] {6, 1, 5, 2}, 2, MPI.INT2, next, at(next, 0), 1, outerPairs, MPI.MAXLOC));
         assertArrayEquals(new int[] {6, 1, -7, -7, 5, 2}, localInts());
+    }
+
+    @Test
+    void pairsMayBePackedWithoutTheirPadding() {
+        int count = 6;
+        open(12L * count);
+        Datatype packed = committed(Datatype.createResized(MPI.DOUBLE_INT, 0, 12));
+        byte[] old = packedPairs(count, i -> i % 2 == 0 ? 100 + i : -1, 7);
+        store(MemorySegment.ofArray(old));
+        byte[] operands = packedPairs(count, i -> i, 7);
+        byte[] fetched = new byte[old.length];
+        epoch(() -> win.getAccumulate(
+                operands, count, packed, fetched, count, packed, next, at(next, 0), count, packed, MPI.MAXLOC));
+        assertArrayEquals(old, fetched);
+        assertArrayEquals(packedPairs(count, i -> i % 2 == 0 ? 100 + i : i, 7), localBytes());
+    }
+
+    private static byte[] packedPairs(int count, IntToDoubleFunction value, int index) {
+        ByteBuffer pairs = ByteBuffer.allocate(12 * count).order(ByteOrder.nativeOrder());
+        IntStream.range(0, count)
+                .forEach(i -> pairs.putDouble(value.applyAsDouble(i)).putInt(index));
+        return pairs.array();
     }
 }
