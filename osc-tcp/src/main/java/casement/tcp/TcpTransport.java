@@ -87,6 +87,14 @@ final class TcpTransport implements Transport, Connector.Events {
         loop.wake();
     }
 
+    /** A rank that is alone on its node has no other watcher to see that it has released its own window's lock. */
+    @Override
+    public void alert(int rank) {
+        if (rank == engine.rank()) {
+            loop.changed();
+        }
+    }
+
     @Override
     public boolean isDrained() {
         for (TcpLink link : links.values()) {

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * A Netty event loop with no thread of its own: it belongs to whichever thread holds the engine's lock. Handing a frame
  * to another thread would double a round trip, and Netty's {@code ManualIoEventLoop} cannot change its owner.
  *
- * <p>Only {@link #await} and {@link #wake} may be called without the lock. A thread in {@code await} handles nothing: it
+ * <p>Only {@link #await}, {@link #wake} and {@link #changed} may be called without the lock. A thread in {@code await} handles nothing: it
  * borrows the selector to sleep on, and because readiness is level-triggered the next {@link #runNow} sees it again.
  */
 public final class LockedEventLoop extends AbstractScheduledEventExecutor implements IoEventLoop {
@@ -131,7 +131,7 @@ public final class LockedEventLoop extends AbstractScheduledEventExecutor implem
         }
     }
 
-    /** Says that timers or interests have changed, which a thread that is already asleep would not notice. */
+    /** Says that timers, interests or memory have changed, which a thread that is already asleep would not notice. */
     public void changed() {
         if (armed) {
             wake();

@@ -190,4 +190,26 @@ class PassiveTargetTest extends WindowSuite {
             assertThrows(IllegalStateException.class, () -> load(0));
         }
     }
+
+    @Test
+    void aQueuedLockIsGrantedWhenTheTargetUnlocksAndMakesNoFurtherCall() throws InterruptedException {
+        open(8);
+        if (rank == 0) {
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+        }
+        world.barrier();
+        if (rank == 0) {
+            // Time for the request to be queued, and for this rank's background threads to fall asleep.
+            Thread.sleep(Duration.ofMillis(30));
+            win.unlock(0);
+            while (load(0) == 0) {
+                Thread.yield();
+            }
+        } else if (rank == size - 1) {
+            try (Win.Epoch _ = win.lock(MPI.LOCK_EXCLUSIVE, 0, 0)) {
+                put(0, 0, 1);
+            }
+        }
+        assertEquals(rank == 0 ? 1 : 0, load(0));
+    }
 }
