@@ -39,7 +39,11 @@ final class JobNetwork implements Peers {
                 PortRange.parse(Setting.TCP_PORT_RANGE.text()).listenOn(addresses);
         bootstrap.put(ENDPOINTS_KEY, Endpoints.format(endpoints(sockets)));
         Credentials credentials = new Credentials(
-                bootstrap.secret(), bootstrap.jobId(), Build.identity(), bootstrap.rank(), bootstrap.size());
+                bootstrap.secret(),
+                bootstrap.jobId(),
+                Build.identity(JobNetwork.class),
+                bootstrap.rank(),
+                bootstrap.size());
         Transport transport;
         engine.lock();
         try {
@@ -65,6 +69,12 @@ final class JobNetwork implements Peers {
     @Override
     public void lost(int rank, String what, String why) {
         bootstrap.peerLost(rank, what + " rank " + rank + " (" + why + ")");
+    }
+
+    @Override
+    public void silent(int rank, String why) {
+        System.err.println("casement: rank " + bootstrap.rank() + " is still waiting to connect to rank " + rank + " ("
+                + why + "): that rank is paused, or the address leads to another program; see tcp_if_include");
     }
 
     private static List<InetSocketAddress> endpoints(List<ServerSocketChannel> sockets) {

@@ -14,4 +14,7 @@ interface Peers {
      * @param what a phrase that the rank's name completes, such as "cannot connect to"
      */
     void lost(int rank, String what, String why);
+
+    /** Tells the user that a connection to a rank is long in coming. */
+    void silent(int rank, String why);
 }

@@ -145,6 +145,11 @@ final class TcpTransport implements Transport, Connector.Events {
     }
 
     @Override
+    public void silent(int rank, String why) {
+        peers.silent(rank, why);
+    }
+
+    @Override
     public void lost(int rank, String why) {
         giveUp(rank, "lost the connection to", why);
     }

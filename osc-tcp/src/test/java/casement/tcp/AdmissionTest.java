@@ -2,6 +2,7 @@ package casement.tcp;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import casement.tcp.handshake.Handshake;
 import java.io.IOException;
@@ -111,7 +112,7 @@ class AdmissionTest extends RanksFixture {
     }
 
     @Test
-    void waitsForARankThatIsPausedForLongerThanTheTimeout() {
+    void waitsForARankThatIsPausedForLongerThanTheTimeoutAndSaysSo() {
         LocalRank dialer = keep(new LocalRank(LocalRank.credentials(0, "secret", "job", "build"), 1));
         LocalRank paused = keep(new LocalRank(LocalRank.credentials(1, "secret", "job", "build"), 1));
         dialer.looksFor(1, paused.endpoint);
@@ -121,6 +122,9 @@ class AdmissionTest extends RanksFixture {
         });
         paused.awaitReceived(1);
         assertThat(paused.received).containsExactly(7L);
+        assertThat(dialer.warnings)
+                .singleElement(STRING)
+                .contains("rank 1", "port " + paused.endpoint.getPort(), "accepted, but silent");
         assertThat(dialer.failures).isEmpty();
     }
 

@@ -37,6 +37,7 @@ final class LocalRank implements Peers, AutoCloseable {
     final InetSocketAddress endpoint;
     final Queue<Long> received = new ConcurrentLinkedQueue<>();
     final Queue<String> failures = new ConcurrentLinkedQueue<>();
+    final Queue<String> warnings = new ConcurrentLinkedQueue<>();
 
     private final TcpTransport transport;
     private final Map<Integer, List<InetSocketAddress>> directory = new ConcurrentHashMap<>();
@@ -138,6 +139,11 @@ final class LocalRank implements Peers, AutoCloseable {
     @Override
     public void lost(int rank, String what, String why) {
         failures.add(what + " rank " + rank + " (" + why + ")");
+    }
+
+    @Override
+    public void silent(int rank, String why) {
+        warnings.add("rank " + rank + " (" + why + ")");
     }
 
     @Override

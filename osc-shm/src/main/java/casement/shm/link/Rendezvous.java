@@ -28,6 +28,8 @@ final class Rendezvous {
     /** The card of a rank that has no shared heap. */
     static final String NO_CARD = "";
 
+    static final String BUILD = Build.identity(Rendezvous.class);
+
     private final SharedHeap heap;
     private final int[] ranks;
     private final int ownSlot;
@@ -42,8 +44,7 @@ final class Rendezvous {
     }
 
     String card() {
-        return Build.identity() + "\n" + mailboxOffset + "\n"
-                + heap.segment().descriptor().encode();
+        return BUILD + "\n" + mailboxOffset + "\n" + heap.segment().descriptor().encode();
     }
 
     /** Takes the cards by slot, and returns the neighbours by slot. Every rank with a card must call this. */
@@ -75,10 +76,10 @@ final class Rendezvous {
             return null;
         }
         String[] fields = card.split("\n", 3);
-        if (!fields[0].equals(Build.identity())) {
+        if (!fields[0].equals(BUILD)) {
             throw ErrorClass.OTHER.error(
                     "rank %d runs Casement %s, but rank %d runs %s; give every rank the same jars",
-                    ranks[slot], fields[0], ranks[ownSlot], Build.identity());
+                    ranks[slot], fields[0], ranks[ownSlot], BUILD);
         }
         try {
             MemorySegment memory =

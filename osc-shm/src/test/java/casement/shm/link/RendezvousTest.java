@@ -3,7 +3,6 @@ package casement.shm.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import casement.link.Build;
 import casement.shm.heap.Heaps;
 import casement.shm.heap.SharedHeap;
 import java.io.IOException;
@@ -57,9 +56,9 @@ class RendezvousTest {
     @Test
     void anotherBuildIsRefusedByName() {
         Rendezvous own = join(2);
-        String other = join(5).card().replace(Build.identity(), "9.9");
+        String other = join(5).card().replace(Rendezvous.BUILD, "9.9");
         assertThatThrownBy(() -> own.meet(new String[] {own.card(), other, Rendezvous.NO_CARD, Rendezvous.NO_CARD}))
-                .hasMessageContainingAll("rank 5 runs Casement 9.9", "rank 2 runs " + Build.identity());
+                .hasMessageContainingAll("rank 5 runs Casement 9.9", "rank 2 runs " + Rendezvous.BUILD);
     }
 
     private Rendezvous join(int rank) {

@@ -35,6 +35,9 @@ public final class Connector {
         /** No address of a rank leads to it. */
         void unreachable(int rank, String why);
 
+        /** Something at a rank's address has accepted a connection, and does not answer. The dial goes on. */
+        void silent(int rank, String why);
+
         /** A sentinel has failed: the rank or its host is gone. */
         void lost(int rank, String why);
 
@@ -83,6 +86,10 @@ public final class Connector {
         return credentials;
     }
 
+    int timeoutSeconds() {
+        return timeoutSeconds;
+    }
+
     PeerChannel newChannel(SocketChannel socket) {
         return new PeerChannel(socket, timeoutSeconds);
     }
@@ -112,6 +119,10 @@ public final class Connector {
 
     void unreachable(int rank, String why) {
         events.unreachable(rank, why);
+    }
+
+    void silent(int rank, String why) {
+        events.silent(rank, why);
     }
 
     void lose(int rank, String why) {

@@ -116,10 +116,20 @@ final class Dial {
                 connected = outcome.isSuccess();
                 if (connected) {
                     send(handshake.hello());
+                    later(TimeUnit.SECONDS.toMillis(connector.timeoutSeconds()), this::reportSilence);
                 } else {
                     abandon(connectFailure(outcome.cause()));
                 }
             });
+        }
+
+        /** A program that is not the rank looks just like a paused rank, so the user has to judge. */
+        private void reportSilence() {
+            if (!over && channel.isActive()) {
+                List<String> outcomes = new ArrayList<>(failures);
+                outcomes.add(Endpoints.describe(route) + ": accepted, but silent for host_timeout");
+                connector.silent(peer, String.join("; ", outcomes));
+            }
         }
 
         @Override

@@ -1,0 +1,48 @@
+package casement.link;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BuildTest {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void onlyTheLibrarysClassesCountHoweverTheyArePacked() throws IOException {
+        int original = Build.checksum(jar("original", "frames", "one program"));
+
+        assertThat(Build.checksum(jar("changed", "Frames", "one program"))).isNotEqualTo(original);
+        assertThat(Build.checksum(jar("shaded", "frames", "another program"))).isEqualTo(original);
+        assertThat(Build.checksum(fill(scratch.resolve("classes"), "frames", "")))
+                .isEqualTo(original);
+    }
+
+    @Test
+    void theIdentityCoversTheTransportsClasses() {
+        assertThat(Build.identity(Engine.class))
+                .isEqualTo(Build.identity(Link.class))
+                .isNotEqualTo(Build.identity(BuildTest.class));
+    }
+
+    private Path jar(String name, String library, String program) throws IOException {
+        Path jar = scratch.resolve(name + ".jar");
+        try (FileSystem zip = FileSystems.newFileSystem(jar, Map.of("create", "true"))) {
+            fill(zip.getPath("/"), library, program);
+        }
+        return jar;
+    }
+
+    private static Path fill(Path root, String library, String program) throws IOException {
+        Files.writeString(Files.createDirectories(root.resolve("casement/link")).resolve("Frame.class"), library);
+        Files.writeString(root.resolve("Main.class"), program);
+        return root;
+    }
+}
