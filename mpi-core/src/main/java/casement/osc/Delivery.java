@@ -14,6 +14,10 @@ public final class Delivery {
         this.destination = destination;
     }
 
+    public TypedBuffer destination() {
+        return destination;
+    }
+
     /** Makes the copy if it is still owed. Returns false if the destination is confined to another thread. */
     public synchronized boolean deliver() {
         if (!done && destination.memory().isAccessibleBy(Thread.currentThread())) {

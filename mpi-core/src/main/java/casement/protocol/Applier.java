@@ -31,6 +31,10 @@ final class Applier {
     private final int endpoint;
     private boolean failedSinceReply;
 
+    // The span of the latest operation whose data did not land. The origin knows, and its signal must not be raised.
+    private long spoiledStart;
+    private long spoiledLength;
+
     Applier(Exposure exposure, Channel channel, int endpoint) {
         this.exposure = exposure;
         this.channel = channel;
@@ -52,6 +56,9 @@ final class Applier {
         boolean hasExpected = action == Action.COMPARE_AND_SWAP || action == Action.SIGNAL;
         long expected = hasExpected ? frame.getLong(Frames.EXPECTED_OFFSET) : 0;
         long dataLength = action == Action.SIGNAL ? frame.getLong(Frames.DATA_LENGTH_OFFSET) : 0;
+        if (dataLength != 0 && isSpoiled(expected, dataLength)) {
+            return;
+        }
         long old;
         try {
             if (dataLength != 0) {
@@ -79,6 +86,9 @@ final class Applier {
         long spanStart = frame.getLong(Frames.SPAN_START_OFFSET);
         long spanLength = frame.getLong(Frames.SPAN_LENGTH_OFFSET);
         long bytes = Groups.validate(frame, opcode.element(), spanLength);
+        if (isSpoiled(spanStart, spanLength)) {
+            spoil(0, 0);
+        }
         try {
             Region region = exposure.resolve(opcode, spanStart, spanLength);
             switch (payload) {
@@ -87,8 +97,18 @@ final class Applier {
                 case BULK -> startBulk(frame, opcode, region, bytes);
             }
         } catch (MpiError | IllegalStateException refused) {
+            spoil(spanStart, spanLength);
             refuse(action.returnsData() || payload == Payload.HEAP, refused);
         }
+    }
+
+    private void spoil(long spanStart, long spanLength) {
+        spoiledStart = spanStart;
+        spoiledLength = spanLength;
+    }
+
+    private boolean isSpoiled(long spanStart, long spanLength) {
+        return spanLength == spoiledLength && spanStart == spoiledStart;
     }
 
     private void applyInline(Frame frame, Opcode opcode, Region region, long bytes) {
@@ -155,7 +175,7 @@ final class Applier {
         long offset = frame.getLong(Frames.SPAN_START_OFFSET) + frame.getLong(Frames.GROUPS_OFFSET) - region.base();
         region.beginTransfer();
         if (put) {
-            frame.receiveBulk(region.segment(), offset, new BulkPut(region));
+            frame.receiveBulk(region.segment(), offset, new BulkPut(region, frame));
         } else {
             failedSinceReply = false;
             channel.enqueue(new BulkReply(region, offset, bytes));
@@ -182,15 +202,24 @@ final class Applier {
 
     private final class BulkPut implements BulkListener {
         private final Region region;
+        private final long spanStart;
+        private final long spanLength;
 
-        BulkPut(Region region) {
+        BulkPut(Region region, Frame frame) {
             this.region = region;
+            this.spanStart = frame.getLong(Frames.SPAN_START_OFFSET);
+            this.spanLength = frame.getLong(Frames.SPAN_LENGTH_OFFSET);
         }
 
         @Override
         public void bulkDone(@Nullable MpiError failure) {
             region.endTransfer();
-            if (failure != null) {
+            if (failure == null) {
+                return;
+            }
+            spoil(spanStart, spanLength);
+            // If it was the origin's memory that went away, the origin reports that itself.
+            if (!region.segment().scope().isAlive()) {
                 refuse(false, failure);
             }
         }

@@ -11,6 +11,7 @@ import casement.memory.Buffers;
 import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
+import casement.osc.Delivery;
 import casement.protocol.Frames.Payload;
 import casement.type.Packer;
 import casement.type.TypedBuffer;
@@ -53,7 +54,9 @@ final class Shipment implements BulkListener {
         TypedBuffer results = access.results();
         local = results != null ? results : Objects.requireNonNull(access.operands());
         payload = choosePayload(sharesHeap);
-        pinned = results != null || payload != Payload.INLINE ? LibraryMemory.pin(local.memory()) : null;
+        Delivery delivery = access.delivery();
+        TypedBuffer users = delivery != null ? delivery.destination() : local;
+        pinned = results != null || payload != Payload.INLINE ? LibraryMemory.pin(users.memory()) : null;
         unpacker = results != null && payload == Payload.INLINE ? new Packer(results) : null;
     }
 
@@ -97,8 +100,7 @@ final class Shipment implements BulkListener {
     @Override
     public void bulkDone(@Nullable MpiError partFailure) {
         endpoint.bulkPutLeft();
-        // The target learns of a failure too, and sends it home. A request must not finish without it.
-        endPart(completion == null ? null : partFailure);
+        endPart(partFailure);
     }
 
     void endPart(@Nullable MpiError partFailure) {
@@ -106,10 +108,10 @@ final class Shipment implements BulkListener {
             failure = partFailure;
         }
         if (--parts == 0) {
+            endpoint.outcomes().finish(failure, access.delivery(), completion);
             if (pinned != null) {
                 pinned.unpin();
             }
-            endpoint.outcomes().finish(failure, access.delivery(), completion);
         }
     }
 

@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.List;
 import java.util.stream.LongStream;
 import mpi.Comparison;
 import mpi.MPI;
+import mpi.MPIException;
 import mpi.Op;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -47,6 +49,12 @@ class OneValueTest extends WindowSuite {
                 win.putDouble(next, at(next, 13), -0.1);
             });
             assertHolds(Long.MIN_VALUE, -1, -0.1);
+            epoch(sync, () -> {
+                win.addLong(next, at(next, 0), 3);
+                win.addInt(next, at(next, 8), 5);
+                win.addDouble(next, at(next, 13), 2);
+            });
+            assertHolds(Long.MIN_VALUE + 3, 4, -0.1 + 2);
         }
     }
 
@@ -135,6 +143,31 @@ class OneValueTest extends WindowSuite {
         assertRaises(MPI.ERR_OP, () -> epoch(() -> signalAfter(8, 0, MPI.MAX)));
         assertRaises(MPI.ERR_RMA_RANGE, () -> win.waitUntil(at(rank, 9), Comparison.EQ, 0));
         assertRaises(MPI.ERR_ARG, () -> win.waitUntil(at(rank, 0), null, 0));
+        assertArrayEquals(new long[2], localLongs());
+    }
+
+    @Test
+    void refusedDataOfAnySizeIsReportedOnce() {
+        open(16);
+        for (int count : new int[] {2, 1000, 100_000}) {
+            LongBuffer data = MPI.newLongBuffer(count);
+            int errors = 0;
+            win.lockAll(0);
+            for (Runnable call : List.<Runnable>of(
+                    () -> win.putSignal(
+                            data, count, MPI.LONG, next, at(next, 8), count, MPI.LONG, at(next, 0), 1, MPI.SUM),
+                    win::unlockAll)) {
+                try {
+                    call.run();
+                } catch (MPIException refused) {
+                    assertEquals(MPI.ERR_RMA_RANGE, refused.getErrorClass());
+                    errors++;
+                }
+            }
+            handled.clear();
+            assertEquals(1, errors, count + " longs");
+        }
+        world.barrier();
         assertArrayEquals(new long[2], localLongs());
     }
 
