@@ -5,6 +5,7 @@ import casement.memory.Block;
 import casement.memory.LibraryMemory;
 import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +56,9 @@ public final class RegionTable {
      */
     public void add(Region region) {
         region.placeAt(newBase(region.size()));
+        VarHandle.storeStoreFence(); // A frame with a stale displacement may look at the slot, and compare the base.
         publish(region, slots, sharedSlots);
+        VarHandle.storeStoreFence(); // The caller may pass the base on with a plain put.
         count++;
     }
 

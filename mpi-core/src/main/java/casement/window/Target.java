@@ -139,8 +139,9 @@ public final class Target extends Mapping {
             unfenced = false;
             VarHandle.fullFence();
         } else {
-            // Keeps a loop that polls with gets from reading once. Accumulates are ordered by their stripes.
+            // Keeps a loop that polls with gets from reading once, and a later put from overtaking an accumulate.
             VarHandle.acquireFence();
+            VarHandle.releaseFence();
         }
         return flushEndpoint();
     }
