@@ -7,6 +7,7 @@ import casement.link.Engine;
 import casement.link.Wait;
 import casement.link.Waiting;
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Attaches memory to a dynamic window, and detaches it. Any thread may call it. */
 public final class Attachments {
@@ -15,6 +16,7 @@ public final class Attachments {
     private final RegionTable table;
     private final Modules modules;
     private final Guard guard;
+    private final AtomicBoolean busy = new AtomicBoolean();
     private final AddressIndex index = new AddressIndex();
 
     Attachments(Endpoints window, RegionTable table, Modules modules) {
@@ -27,22 +29,39 @@ public final class Attachments {
 
     /** Returns the displacement of the region's first byte. */
     public long attach(MemorySegment memory, boolean nativeOrder) {
-        guard.enter();
+        enter();
         try {
             return add(memory, nativeOrder);
         } finally {
-            guard.exit();
+            exit();
         }
     }
 
     /** Detaches the region that starts where {@code start} does. Nothing touches it through the window afterwards. */
     public void detach(MemorySegment start) {
-        guard.enter();
+        enter();
         try {
             remove(start);
         } finally {
-            guard.exit();
+            exit();
         }
+    }
+
+    /** Threads that overlap without having said so would damage the table, through which other ranks write. */
+    private void enter() {
+        guard.enter();
+        if (!busy.compareAndSet(false, true)) {
+            guard.exit();
+            throw ErrorClass.OTHER.error(
+                    "another thread is attaching to or detaching from %s: threads that call MPI at the same time"
+                            + " need MPI.InitThread(args, MPI.THREAD_MULTIPLE)",
+                    window.get());
+        }
+    }
+
+    private void exit() {
+        busy.setRelease(false);
+        guard.exit();
     }
 
     private long add(MemorySegment memory, boolean nativeOrder) {
