@@ -205,14 +205,22 @@ public final class Datatype implements Freeable, Cloneable {
     /** Turns this object into a null handle. A predefined type cannot be freed: {@code ERR_TYPE}. */
     @Override
     public void free() {
-        definition("Datatype.free");
-        release("Datatype.free");
+        try {
+            live(this);
+            release();
+        } catch (RuntimeException e) {
+            throw ErrorScope.WORLD.raise("Datatype.free", e);
+        }
     }
 
     /** Frees this type unless it is freed already. It may be called after {@code Finalize}. */
     @Override
     public void close() {
-        release("Datatype.close");
+        try {
+            release();
+        } catch (RuntimeException e) {
+            throw ErrorScope.describe("Datatype.close", e);
+        }
     }
 
     /** Returns whether this is {@code DATATYPE_NULL} or has been freed. */
@@ -372,12 +380,13 @@ public final class Datatype implements Freeable, Cloneable {
         return copy;
     }
 
-    private void release(String call) {
+    private void release() {
         if (element != null && predefined(element) == this) {
-            throw ErrorScope.WORLD.raise(call, ErrorClass.TYPE.error("%s is predefined and cannot be freed", element));
+            throw ErrorClass.TYPE.error("%s is predefined and cannot be freed", element);
         }
         denseSize = 0;
         element = null;
+        wordOpcodes = WordOpcodes.NONE;
         committed = null;
         defined = null;
         attributes.clear();

@@ -107,7 +107,7 @@ public final class Op implements Freeable {
         try {
             release();
         } catch (RuntimeException e) {
-            throw ErrorScope.WORLD.raise("Op.close", e);
+            throw ErrorScope.describe("Op.close", e);
         }
     }
 

@@ -210,4 +210,15 @@ class ArgumentTest extends WindowSuite {
         }
         withoutEffect(Sync.LOCK_ALL, () -> win.put(null, 0, MPI.INT, next, at(next, 0), 0, MPI.DOUBLE));
     }
+
+    @Test
+    void aFreedDuplicateOfAPredefinedTypeIsRefusedAlthoughItWasUsed() {
+        Datatype twin = MPI.LONG.dup();
+        epoch(() -> {
+            Runnable addNothing = () -> win.accumulate(new long[1], 1, twin, next, at(next, 0), 1, twin, MPI.SUM);
+            addNothing.run();
+            twin.free();
+            assertRaises(MPI.ERR_TYPE, addNothing::run);
+        });
+    }
 }

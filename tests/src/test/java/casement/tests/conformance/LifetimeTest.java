@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import mpi.Comparison;
+import mpi.Datatype;
 import mpi.Errhandler;
+import mpi.Freeable;
+import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
@@ -64,7 +67,11 @@ class LifetimeTest extends WindowSuite {
     @Test
     void everyCallOnAFreedWindowGoesToTheWorldsHandler() {
         open(8);
+        win.setName("halo");
+        assertThat(win).hasToString("window \"halo\"");
+        assertThat(win.isNull()).isFalse();
         win.free();
+        assertThat(win.isNull()).isTrue();
         win.close();
         for (Call call : Call.values()) {
             assertRaises(MPI.ERR_WIN, Handler.WORLD, () -> call.issue(win, next, 0), call);
@@ -115,6 +122,37 @@ class LifetimeTest extends WindowSuite {
         assertEquals(MPI.ERR_RMA_SYNC, ((MPIException) thrown.getSuppressed()[0]).getErrorClass());
         win.unlockAll();
         assertUsable();
+    }
+
+    @Test
+    void noOtherCloseRunsAHandlerEither() {
+        Intracomm pending = freedLater(world.iDup());
+        for (Freeable handle : List.of(pending, world, MPI.INT, MPI.SUM)) {
+            assertThrows(MPIException.class, handle::close);
+        }
+        pending.getRequest().waitFor();
+    }
+
+    @Test
+    void memoryIsNotFreedWhileAScatteredResultIsOnItsWay() {
+        open(16);
+        MemorySegment result = allocate(24);
+        Datatype scattered = committed(Datatype.createVector(2, 1, 2, MPI.LONG));
+        // Rank 0's lock keeps the result from coming. Where it is mapped, there would be nothing to wait for.
+        if (rank == 0) {
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+        }
+        world.barrier();
+        boolean fetches = rank == size - 1 && !setup.sharesMemory();
+        if (fetches) {
+            win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+            win.getAccumulate(null, 0, null, result, 1, scattered, 0, 0, 2, MPI.LONG, MPI.NO_OP);
+            assertRaises(MPI.ERR_BASE, Handler.WORLD, () -> MPI.freeMem(result));
+        }
+        world.barrier();
+        if (rank == 0 || fetches) {
+            win.unlock(0);
+        }
     }
 
     @Test
