@@ -194,29 +194,30 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
      */
     @Override
     public void free() {
-        release("Comm.free");
+        try {
+            release();
+        } catch (RuntimeException e) {
+            throw errors.raise("Comm.free", e);
+        }
     }
 
-    /** Frees the communicator, unless it is null or {@code Finalize} has done so. */
+    /** Frees the communicator, unless it is null or {@code Finalize} has done so. It fails without running a handler. */
     @Override
     public void close() {
-        if (!isNull() && !Job.hasFinished()) {
-            release("Comm.close");
-        }
-    }
-
-    private void release(String call) {
         try {
-            Job.current();
-            if (standing() != Standing.LEFT_OUT) {
-                releaseTeam();
+            if (!isNull() && !Job.hasFinished()) {
+                release();
             }
         } catch (RuntimeException e) {
-            throw errors.raise(call, e);
+            throw ErrorScope.describe("Comm.close", e);
         }
     }
 
-    private void releaseTeam() {
+    private void release() {
+        Job.current();
+        if (standing() == Standing.LEFT_OUT) {
+            return;
+        }
         synchronized (hints) {
             Communicator team = communicator();
             if (standing() != Standing.TEAM) {
@@ -342,7 +343,7 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
                 case MPI.HOST -> MPI.PROC_NULL;
                 case MPI.IO -> MPI.ANY_SOURCE;
                 case MPI.WTIME_IS_GLOBAL -> false;
-                case MPI.APPNUM -> 0;
+                case MPI.APPNUM -> Job.current().bootstrap().programNumber();
                 case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
                 case MPI.UNIVERSE_SIZE -> Job.current().engine().size();
                 default -> attributes.get(keyval);

@@ -54,6 +54,7 @@ class ViewsAndValuesTest {
                 .putDouble(7);
 
         assertThat(array).containsExactly(1, 2, 2, 1);
+        assertThat(DoubleComplex.get(DoubleBuffer.wrap(array), 1).getImag()).isEqualTo(1);
         assertThat(second.getBuffer()).isEqualTo(DoubleBuffer.wrap(new double[] {2, 1}));
         assertThat(List.of(
                         DoubleComplex.get(bytes).getImag(),
@@ -82,6 +83,7 @@ class ViewsAndValuesTest {
         assertThat(count)
                 .isEqualTo(new Count(1L << 40))
                 .hasSameHashCodeAs(new Count(1L << 40))
+                .hasToString("1099511627776")
                 .isGreaterThan(new Count(2))
                 .isNotEqualTo(new Count(0));
     }
@@ -92,5 +94,21 @@ class ViewsAndValuesTest {
 
         assertThat(List.of(version.getVersion(), version.getSubVersion())).containsExactly(3, 1);
         assertThat(MPI.getLibVersion()).startsWith("Casement ").endsWith("MPI " + version);
+    }
+
+    @Test
+    void aProgramsOwnExceptionsKeepTheirMessageOrCause() {
+        Throwable cause = new ArithmeticException("why");
+
+        assertThat(new MPIException("what")).hasMessage("what").hasNoCause();
+        assertThat(new MPIException(cause)).hasMessageContaining("why").cause().isSameAs(cause);
+    }
+
+    @Test
+    void predefinedObjectsPrintTheirNames() {
+        assertThat(List.of(MPI.SUM, MPI.INFO_NULL, MPI.INFO_ENV, MPI.DOUBLE))
+                .hasToString("[MPI_SUM, MPI_INFO_NULL, MPI_INFO_ENV, MPI_DOUBLE]");
+        assertThat(MPI.GROUP_EMPTY.toString()).startsWith("world ranks");
+        assertThat(Status.ofProcNull()).hasToString("Status[source=-2, tag=-1, bytes=0]");
     }
 }

@@ -151,6 +151,11 @@ public final class Bootstrap implements AutoCloseable {
                 : launcher.pmi().store();
     }
 
+    /** Returns the place of this rank's program among those of the launcher's command line, from 0. */
+    public int programNumber() {
+        return launcher == null ? 0 : launcher.pmi().programNumber();
+    }
+
     /** Returns this machine's name, for messages. */
     public String hostName() {
         return Host.name();

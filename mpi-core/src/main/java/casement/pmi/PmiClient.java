@@ -44,6 +44,11 @@ final class PmiClient {
         return store;
     }
 
+    /** Slurm answers -1, as it does not number programs. */
+    synchronized int programNumber() {
+        return Math.max(0, call(wire, PmiLine.of("get_appnum"), "appnum").number("appnum"));
+    }
+
     synchronized void put(String key, String word) {
         call(wire, PmiLine.of("put").with("kvsname", store).with("key", key).with("value", word), "put_result");
     }

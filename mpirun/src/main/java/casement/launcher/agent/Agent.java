@@ -99,7 +99,7 @@ public final class Agent implements AutoCloseable {
             janitor = ownJanitor;
             Path socket = ownJanitor.scratch().resolve("pmi");
             int size = start.number("size");
-            try (PmiServer pmi = new PmiServer(socket, start.word("job"), size, specs.keySet(), store, launcher)) {
+            try (PmiServer pmi = new PmiServer(socket, start.word("job"), size, specs, store, launcher)) {
                 server = pmi;
                 try {
                     storeFiles(ownJanitor.scratch());

@@ -12,9 +12,9 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -26,6 +26,7 @@ import java.util.function.Consumer;
 final class PmiServer implements AutoCloseable {
     private final String jobId;
     private final int size;
+    private final Map<Integer, RankSpec> ranks;
     private final Map<String, String> store;
     private final Consumer<PmiLine> launcher;
     private final ServerSocketChannel listener;
@@ -38,15 +39,16 @@ final class PmiServer implements AutoCloseable {
             Path socket,
             String jobId,
             int size,
-            Collection<Integer> ranks,
+            Map<Integer, RankSpec> ranks,
             Map<String, String> store,
             Consumer<PmiLine> launcher)
             throws IOException {
         this.jobId = jobId;
         this.size = size;
+        this.ranks = ranks;
         this.store = store;
         this.launcher = launcher;
-        ranks.forEach(rank -> stages.put(rank, Stage.STARTED));
+        ranks.keySet().forEach(rank -> stages.put(rank, Stage.STARTED));
         listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 .bind(UnixDomainSocketAddress.of(socket), 2 * ranks.size());
         Processes.attend("pmi", this::acceptAll);
@@ -130,6 +132,9 @@ final class PmiServer implements AutoCloseable {
         return switch (request.command()) {
             case "init" -> PmiLine.of("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
             case "get_my_kvsname" -> PmiLine.of("my_kvsname").with("kvsname", jobId);
+            case "get_appnum" ->
+                PmiLine.of("appnum")
+                        .with("appnum", Objects.requireNonNull(ranks.get(rank)).program());
             case "put" -> {
                 launcher.accept(PmiLine.of(Protocol.VALUE)
                         .with("key", request.word("key"))

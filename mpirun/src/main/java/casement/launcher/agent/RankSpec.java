@@ -9,6 +9,7 @@ import java.util.Map;
 /**
  * How to start one rank.
  *
+ * @param program the place of the rank's program on the command line, from 0
  * @param command the program and its arguments; the program {@code java} stands for Casement's JVM
  * @param classes for a source program, the scratch subdirectory that holds its classes; otherwise empty
  * @param variables what to add to the host's environment
@@ -17,6 +18,7 @@ import java.util.Map;
  */
 public record RankSpec(
         int rank,
+        int program,
         List<String> command,
         String classes,
         Map<String, String> variables,
@@ -27,7 +29,7 @@ public record RankSpec(
 
     /** Returns the same program as another rank. */
     public RankSpec forRank(int other) {
-        return new RankSpec(other, command, classes, variables, directory, directoryRequired);
+        return new RankSpec(other, program, command, classes, variables, directory, directoryRequired);
     }
 
     /** Returns the message that carries this to an agent. */
@@ -36,6 +38,7 @@ public record RankSpec(
         variables.forEach((name, value) -> namesAndValues.addAll(List.of(name, value)));
         return PmiLine.of(Protocol.RANK)
                 .with("rank", rank)
+                .with("program", program)
                 .withText("command", String.join(SEPARATOR, command))
                 .with("classes", classes)
                 .withText("variables", String.join(SEPARATOR, namesAndValues))
@@ -51,6 +54,7 @@ public record RankSpec(
         }
         return new RankSpec(
                 message.number("rank"),
+                message.number("program"),
                 List.of(message.text("command").split(SEPARATOR, -1)),
                 message.word("classes"),
                 variables,

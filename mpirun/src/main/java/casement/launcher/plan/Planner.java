@@ -136,7 +136,7 @@ public final class Planner {
         Path directory = (program.has(Flag.DIRECTORY) ? program : job).path(Flag.DIRECTORY);
         String absolute =
                 (directory != null ? directory : Path.of("")).toAbsolutePath().toString();
-        return new RankSpec(rank, command, classes, variables, absolute, directory != null);
+        return new RankSpec(rank, programs.indexOf(program), command, classes, variables, absolute, directory != null);
     }
 
     /** Adds each {@code NAME=VALUE}, and each {@code NAME} that has a value here. */
