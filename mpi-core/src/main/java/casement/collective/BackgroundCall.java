@@ -21,6 +21,9 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     private final Execution execution;
     private final Signature signature;
 
+    /** The call's place among those on its communicator. */
+    private final long number;
+
     /** What is left for the thread that learns of the end. */
     private final AtomicReference<@Nullable Runnable> lastStep = new AtomicReference<>();
 
@@ -35,6 +38,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
         this.call = call;
         this.execution = execution;
         this.signature = signature;
+        this.number = circle.history().length();
     }
 
     /** Has {@link #finishInCaller} run {@code action} once. */
@@ -174,7 +178,9 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
 
     @Override
     public Waiting describe() {
-        return isActive() ? stall().describe() : Waiting.on(signature + " on " + circle.name());
+        return isActive()
+                ? stall().describe().in(circle.meeting(number))
+                : Waiting.on(signature + " on " + circle.name());
     }
 
     @Override

@@ -40,7 +40,11 @@ final class Circle {
 
     /** The latest collective call that this rank has entered. */
     Meeting meeting() {
-        return new Meeting("communicator-" + id(), history.length());
+        return meeting(history.length());
+    }
+
+    Meeting meeting(long number) {
+        return new Meeting("communicator-" + id(), number);
     }
 
     String name() {

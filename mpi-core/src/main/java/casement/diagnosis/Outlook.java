@@ -4,6 +4,7 @@ import casement.link.Activity.Blocked;
 import casement.link.Wait.Nature;
 import casement.link.Waiting.Lock;
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What might still get ranks going that all wait with nothing in flight, and so what should be done about them.
@@ -43,14 +44,21 @@ record Outlook(int bits) {
      * ends with that exception and not with one of its effects.
      */
     boolean condemns(Nature nature) {
-        boolean unwinding = has(bit(Nature.UNWINDING_CLOSE));
-        return unwinding
-                ? nature == Nature.UNWINDING_CLOSE
-                : nature == Nature.CLOSE && has(bit(nature)) && isHopeless();
+        return nature == firstToGiveUp();
     }
 
     boolean condemnsAny() {
-        return condemns(Nature.UNWINDING_CLOSE) || condemns(Nature.CLOSE);
+        return firstToGiveUp() != null;
+    }
+
+    private @Nullable Nature firstToGiveUp() {
+        if (has(bit(Nature.UNWINDING_CLOSE))) {
+            return Nature.UNWINDING_CLOSE;
+        }
+        if (has(bit(Nature.REPRIEVE))) {
+            return Nature.REPRIEVE;
+        }
+        return has(bit(Nature.CLOSE)) && isHopeless() ? Nature.CLOSE : null;
     }
 
     private boolean isHopeless() {
@@ -69,6 +77,7 @@ record Outlook(int bits) {
             case FOREIGN_STORE -> 2;
             case CLOSE -> 4;
             case UNWINDING_CLOSE -> 8;
+            case REPRIEVE -> 16;
         };
     }
 }

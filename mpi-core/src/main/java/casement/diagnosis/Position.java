@@ -10,7 +10,7 @@ import java.util.List;
  * @param frames the innermost frames of its stack that are not the library's
  */
 record Position(String call, List<String> frames) {
-    private static final int MAX_FRAMES = 6;
+    private static final int MAX_FRAMES = 12;
     private static final String API_PACKAGE = "mpi.";
 
     /** The public classes whose methods are spread over superclasses with names that start the same. */

@@ -13,7 +13,9 @@ public interface Wait {
         /** It is in a window's {@code close}, and can {@link Wait#giveUp}. */
         CLOSE,
         /** It is in a {@code close} that holds up an exception. */
-        UNWINDING_CLOSE
+        UNWINDING_CLOSE,
+        /** It only leaves time for another rank's exception to come out, and can {@link Wait#giveUp}. */
+        REPRIEVE
     }
 
     /**
@@ -38,6 +40,6 @@ public interface Wait {
         return Nature.ORDINARY;
     }
 
-    /** Ends the wait of a {@code close} with an error that has this hang report. Called under the engine's lock. */
+    /** Ends a wait whose nature allows that, because of this hang report. Called under the engine's lock. */
     default void giveUp(String report) {}
 }

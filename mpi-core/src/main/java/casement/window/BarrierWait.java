@@ -49,6 +49,17 @@ final class BarrierWait extends SignalWait {
         return whyGivenUp != null;
     }
 
+    /** For a fence that has met a {@code close}: see {@link Reprieve}. */
+    void reprieve() {
+        Waits.await(window.windows().engine(), new Reprieve(window.name()));
+    }
+
+    MpiError mismatch() {
+        return ErrorClass.RMA_SYNC.error(
+                "the ranks have made different collective calls on %s: some fence, and others free or close",
+                window.name().get());
+    }
+
     @Override
     void block() {
         if ((call & WindowBarrier.CLOSING) == 0) {
@@ -69,7 +80,7 @@ final class BarrierWait extends SignalWait {
         }
         boolean unwinding = Unwinding.isUnderWay();
         if (unwinding && followsFailure) {
-            // Ranks whose fence has met the first close wait only so long for this rank to end the job.
+            // Finding the same standstill again would take seconds for each window.
             whyGivenUp = "they did not come to the window that was closed before it";
             return;
         }

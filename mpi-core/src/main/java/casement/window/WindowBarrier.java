@@ -1,11 +1,8 @@
 package casement.window;
 
-import casement.error.ErrorClass;
 import casement.exposure.Signals;
 import casement.group.RankSet;
 import java.lang.invoke.VarHandle;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The barrier inside a window's collective calls: a dissemination barrier over signals, in log2(n) rounds. Each signal
@@ -19,9 +16,6 @@ final class WindowBarrier {
     static final int CLOSING = 4;
 
     private static final int CALL_BITS = 3;
-
-    /** How long a rank whose {@code close} is unwinding an exception is given to end the job with that exception. */
-    private static final Duration UNWINDING_GRACE = Duration.ofSeconds(3);
 
     private final int ownRank;
     private final RankSet ranks;
@@ -54,14 +48,10 @@ final class WindowBarrier {
         }
     }
 
-    private static void refuse(int call, int calls) {
+    private void refuse(int call, int calls) {
         if (call == FENCE && (calls & CLOSING) != 0) {
-            long until = System.nanoTime() + UNWINDING_GRACE.toNanos();
-            while (System.nanoTime() - until < 0 && !Thread.currentThread().isInterrupted()) {
-                LockSupport.parkNanos(until - System.nanoTime());
-            }
+            wait.reprieve();
         }
-        throw ErrorClass.RMA_SYNC.error(
-                "the ranks have made different collective calls on the window: some fence, and others free or close");
+        throw wait.mismatch();
     }
 }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import mpi.MPI;
+import mpi.Win;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.RepeatedTest;
@@ -137,11 +138,27 @@ class ReportingTest {
         }
     }
 
+    static final class FailingInAWindow extends Fixture {
+        @MpiTest
+        void a() {
+            try (Win _ = Win.allocate(Long.BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
+                assertEquals(0, rank());
+                MPI.COMM_WORLD.barrier();
+            }
+        }
+    }
+
+    @Test
+    void closingAWindowHidesNoFailure() {
+        assertThat(outcomes(FailingInAWindow.class, Map.of()).getFirst())
+                .hasMessageContainingAll("rank 1: ", "expected: <0> but was: <1>");
+    }
+
     @Test
     void aHangFailsAtItsDeadlineAndADeathWithTheLaunchersAccount() {
         List<Throwable> outcomes = outcomes(Dying.class, Map.of());
         assertThat(outcomes.get(0))
-                .hasMessageContainingAll("more than 3 s", "[0, 1]")
+                .hasMessageContainingAll("more than 3 s", "[0, 1]", "rank 1: in Comm.recv", "from rank 0 with tag 4711")
                 .hasStackTraceContaining("Thread.sleep")
                 .hasStackTraceContaining("Dying.a(ReportingTest.java:");
         assertThat(outcomes.get(1)).hasMessageContainingAll("status 42", "last words", "rank 1");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import mpi.MPI;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,10 +36,11 @@ class ReportOnRequestTest {
     }
 
     @Test
+    @Tag("long")
     void theTimeoutEndsTheJobWithTheReport() {
-        Run run = Run.command(heldLock("-np 3 --timeout 5"));
+        Run run = Run.command(heldLock("-np 3 --timeout 15"));
         assertThat(run.status()).isEqualTo(110);
-        assertThat(run.err()).contains("--timeout of 5 s", WAITER);
+        assertThat(run.err()).contains("--timeout of 15 s", WAITER);
     }
 
     @Test

@@ -1,11 +1,18 @@
 package casement.tests.hang;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import casement.tests.Run;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import mpi.Comparison;
 import mpi.Datatype;
+import mpi.Group;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -43,7 +51,7 @@ enum Scenario {
             if (rank() == 0) {
                 halo.fence(0);
             } else {
-                rows.barrier();
+                rows.iBarrier().waitFor();
             }
         }
     },
@@ -76,13 +84,49 @@ enum Scenario {
             MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, rank(), 3);
         }
     },
-    FINALIZE_INSTEAD_OF_FENCE {
+    /** Rank 1 finalizes with the lock that rank 0 wants. No other thread of rank 0 could help, so one may as well exist. */
+    ABANDONED_LOCK {
+        @Override
+        void run() {
+            later(() -> {}, Duration.ofDays(1));
+            Win table = window("table");
+            if (rank() == 1) {
+                table.lockAll(0);
+                table.fetchAndAdd(0, 0, 1);
+            }
+            MPI.COMM_WORLD.barrier();
+            if (rank() == 0) {
+                table.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
+            }
+        }
+    },
+    /** Rank 1 finalizes, while rank 0 is in the call that the property "call" names. */
+    EARLY_FINALIZE {
         @Override
         void run() {
             Win halo = window("halo");
-            if (rank() == 0) {
-                halo.fence(0);
+            Group other = MPI.COMM_WORLD.getGroup().incl(new int[] {1});
+            if (rank() == 1) {
+                return;
             }
+            switch (System.getProperty("call")) {
+                case "Win.fence" -> halo.fence(0);
+                case "Win.free" -> halo.free();
+                case "Win.start" -> halo.start(other, 0);
+                case "Win.waitFor" -> {
+                    halo.post(other, 0);
+                    halo.waitFor();
+                }
+                case "Comm.barrier" -> MPI.COMM_WORLD.barrier();
+                default -> MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 1, 0);
+            }
+        }
+    },
+    /** Each rank sends first, and too much to be buffered. */
+    HEAD_TO_HEAD {
+        @Override
+        void run() {
+            MPI.COMM_WORLD.send(new byte[8 << 20], 8 << 20, MPI.BYTE, 1 - rank(), 5);
         }
     },
     FREE_AGAINST_FENCE {
@@ -96,7 +140,19 @@ enum Scenario {
             }
         }
     },
-    /** The last rank holds rank 0's lock, which rank 0 wants, until the file that the property "go" names exists. */
+    /** Rank 1 survives its error, so the job ends with that of rank 0. */
+    CLOSE_AGAINST_FENCE {
+        @Override
+        void run() {
+            Win halo = window("halo");
+            if (rank() == 0) {
+                halo.fence(0);
+            } else {
+                printFailureOf(halo::close);
+            }
+        }
+    },
+    /** The other ranks hold rank 0's lock, which rank 0 wants, until the file that the property "go" names exists. */
     HELD_LOCK {
         @Override
         void run() {
@@ -110,9 +166,7 @@ enum Scenario {
                 System.out.println("ready");
                 table.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
             }
-            while (!Files.exists(Path.of(System.getProperty("go")))) {
-                pause(Duration.ofMillis(50));
-            }
+            awaitGo();
             table.unlock(0);
         }
     },
@@ -169,6 +223,40 @@ enum Scenario {
                     .waitFor();
         }
     },
+    /** Every rank waits for a word that a process outside the job sets in the file that "word" names. */
+    STORE_FROM_OUTSIDE {
+        @Override
+        void run() {
+            try (FileChannel file = FileChannel.open(Path.of(System.getProperty("word")), READ, WRITE);
+                    Win flags = new Win(
+                            file.map(MapMode.READ_WRITE, 0, Long.BYTES).order(ByteOrder.nativeOrder()),
+                            Long.BYTES,
+                            1,
+                            MPI.INFO_NULL,
+                            MPI.COMM_WORLD)) {
+                System.out.println("ready");
+                flags.waitUntil(0, Comparison.NE, 0);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    },
+    /** Rank 1 says its process id and receives. Once the file "go" exists, rank 0 sends, and waits for the answer. */
+    ECHO {
+        @Override
+        void run() {
+            if (rank() == 0) {
+                awaitGo();
+                MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 1, 0);
+            } else {
+                System.out.println(ProcessHandle.current().pid());
+            }
+            MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 1 - rank(), 0);
+            if (rank() == 1) {
+                MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 0, 0);
+            }
+        }
+    },
     /** Over a slow link, the sender is in Finalize long before the message has left its kernel. */
     LARGE_MESSAGE {
         @Override
@@ -205,6 +293,7 @@ enum Scenario {
             }
         }
     },
+    /** The exception is slow to come out, and the fence's error must not overtake it. */
     THROW_AGAINST_FENCE {
         @Override
         void run() {
@@ -214,6 +303,9 @@ enum Scenario {
                 inner.fence(0);
                 failOnRank1();
                 inner.fence(0);
+            } catch (IllegalStateException e) {
+                pause(LONG);
+                throw e;
             }
         }
     },
@@ -253,7 +345,7 @@ enum Scenario {
     }
 
     /** Twice as long as it takes to find a deadlock. */
-    private static final Duration LONG = Duration.ofSeconds(4);
+    static final Duration LONG = Duration.ofSeconds(4);
 
     abstract void run();
 
@@ -279,12 +371,8 @@ enum Scenario {
         return mpirun;
     }
 
-    Run launch(String mpirunOptions, int threadLevel) {
-        return Run.command(process(mpirunOptions, threadLevel));
-    }
-
-    Run launch(String mpirunOptions) {
-        return launch(mpirunOptions, MPI.THREAD_SINGLE);
+    Run.Started start(String mpirunOptions, int threadLevel, String... jvmOptions) {
+        return new Run.Started(process(mpirunOptions, threadLevel, jvmOptions));
     }
 
     static int rank() {
@@ -295,6 +383,12 @@ enum Scenario {
         Win window = Win.allocate(Long.BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD);
         window.setName(name);
         return window;
+    }
+
+    static void awaitGo() {
+        while (!Files.exists(Path.of(System.getProperty("go")))) {
+            pause(Duration.ofMillis(50));
+        }
     }
 
     static void failOnRank1() {
