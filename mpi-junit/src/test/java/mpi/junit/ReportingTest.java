@@ -120,8 +120,12 @@ class ReportingTest {
     }
 
     static final class Dying extends Fixture {
+        /** A job's first test loads JUnit on the ranks, which must not count against the short deadline. */
+        @MpiTest
+        void a() {}
+
         @MpiTest(timeoutSeconds = 3)
-        void a() throws InterruptedException {
+        void b() throws InterruptedException {
             if (rank() == 0) {
                 Thread.sleep(Duration.ofHours(1));
             }
@@ -129,7 +133,7 @@ class ReportingTest {
         }
 
         @MpiTest
-        void b() {
+        void c() {
             if (rank() == 1) {
                 System.err.println("last words");
                 Runtime.getRuntime().halt(42);
@@ -157,11 +161,11 @@ class ReportingTest {
     @Test
     void aHangFailsAtItsDeadlineAndADeathWithTheLaunchersAccount() {
         List<Throwable> outcomes = outcomes(Dying.class, Map.of());
-        assertThat(outcomes.get(0))
+        assertThat(outcomes.get(1))
                 .hasMessageContainingAll("more than 3 s", "[0, 1]", "rank 1: in Comm.recv", "from rank 0 with tag 4711")
                 .hasStackTraceContaining("Thread.sleep")
-                .hasStackTraceContaining("Dying.a(ReportingTest.java:");
-        assertThat(outcomes.get(1)).hasMessageContainingAll("status 42", "last words", "rank 1");
+                .hasStackTraceContaining("Dying.b(ReportingTest.java:");
+        assertThat(outcomes.get(2)).hasMessageContainingAll("status 42", "last words", "rank 1");
     }
 
     static final class Misconfigured extends Fixture {
