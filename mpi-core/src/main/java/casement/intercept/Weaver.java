@@ -59,10 +59,10 @@ final class Weaver implements ClassFileTransformer {
     private byte[] rewrite(byte[] original, Map<String, Integer> bySignature) {
         ClassFile format = ClassFile.of();
         return format.transformClass(format.parse(original), (type, member) -> {
-            if (member instanceof MethodModel method && bySignature.containsKey(signatureOf(method))) {
-                int number = bySignature.get(signatureOf(method));
+            Integer number = member instanceof MethodModel method ? bySignature.get(signatureOf(method)) : null;
+            if (number != null) {
                 Advice advice = new Advice(number, calls.get(number).method());
-                type.transformMethod(method, MethodTransform.transformingCode(advice));
+                type.transformMethod((MethodModel) member, MethodTransform.transformingCode(advice));
             } else {
                 type.with(member);
             }
