@@ -32,11 +32,13 @@ final class DenseRmaCalls {
         long bytes = denseBytes(originCount, originType, targetCount, targetType);
         Target target = bytes > 0 ? win.admit(rank, disp) : null;
         if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .put(origin, originCount, originType, completion);
+            TypedRmaCalls.put(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
             return;
         }
-        Transfers.dense(target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
+        if (!Transfers.tryPut(target, origin, disp, bytes)) {
+            Transfers.dense(
+                    target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
+        }
         win.used(target);
     }
 
@@ -53,11 +55,13 @@ final class DenseRmaCalls {
         long bytes = denseBytes(originCount, originType, targetCount, targetType);
         Target target = bytes > 0 && !(origin instanceof boolean[]) ? win.admit(rank, disp) : null;
         if (target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .get(origin, originCount, originType, completion);
+            TypedRmaCalls.get(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
             return;
         }
-        Transfers.dense(target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
+        if (!Transfers.tryGet(target, origin, disp, bytes)) {
+            Transfers.dense(
+                    target, Opcode.GET, null, writable(origin, originCount, originType), disp, bytes, completion);
+        }
         win.used(target);
     }
 
@@ -76,12 +80,14 @@ final class DenseRmaCalls {
         Opcode opcode = bytes > 0 ? legalOpcode(Action.ACCUMULATE, targetType, op) : null;
         Target target = opcode != null ? win.admit(rank, disp) : null;
         if (opcode == null || target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .accumulate(origin, originCount, originType, op, completion);
+            TypedRmaCalls.accumulate(
+                    win, origin, originCount, originType, rank, disp, targetCount, targetType, op, completion);
             return;
         }
-        requireOrder(opcode, origin, "origin");
-        Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
+        if (!Transfers.tryUpdate(target, opcode, origin, null, disp, bytes)) {
+            requireOrder(opcode, origin, "origin");
+            Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
+        }
         win.used(target);
     }
 
@@ -105,14 +111,29 @@ final class DenseRmaCalls {
                 opcode != null && (!opcode.hasOperand() || (originType == targetType && originCount == targetCount));
         Target target = dense ? win.admit(rank, disp) : null;
         if (opcode == null || target == null) {
-            new TypedRmaCalls(win, rank, disp, targetCount, targetType)
-                    .getAccumulate(origin, originCount, originType, result, resultCount, resultType, op, completion);
+            TypedRmaCalls.getAccumulate(
+                    win,
+                    origin,
+                    originCount,
+                    originType,
+                    result,
+                    resultCount,
+                    resultType,
+                    rank,
+                    disp,
+                    targetCount,
+                    targetType,
+                    op,
+                    completion);
             return;
         }
-        requireOrder(opcode, origin, "origin");
-        requireOrder(opcode, result, "result");
-        MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
-        Transfers.dense(target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
+        if (!Transfers.tryUpdate(target, opcode, origin, result, disp, bytes)) {
+            requireOrder(opcode, origin, "origin");
+            requireOrder(opcode, result, "result");
+            MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
+            Transfers.dense(
+                    target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
+        }
         win.used(target);
     }
 
@@ -151,16 +172,10 @@ final class DenseRmaCalls {
     }
 
     private static MemorySegment readable(@Nullable Object buffer, long count, Datatype type) {
-        MemorySegment plain = Buffers.plainSegment(buffer, count * type.denseSize);
-        return plain != null
-                ? plain
-                : TypedBuffer.readable(buffer, count, type.layout(), "origin").memory();
+        return TypedBuffer.checkedMemory(buffer, count, type.layout(), "origin", false);
     }
 
     private static MemorySegment writable(@Nullable Object buffer, long count, Datatype type) {
-        MemorySegment plain = Buffers.plainSegment(buffer, count * type.denseSize);
-        return plain != null
-                ? plain
-                : TypedBuffer.writable(buffer, count, type.layout(), "result").memory();
+        return TypedBuffer.checkedMemory(buffer, count, type.layout(), "result", true);
     }
 }

@@ -8,6 +8,7 @@ import casement.job.Job;
 import casement.link.Engine;
 import casement.link.Operation;
 import casement.message.Receive;
+import casement.osc.Completion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -239,7 +240,7 @@ public class Request implements Freeable {
     private @Nullable Operation await() {
         Engine engine = Job.current().engine();
         Operation active = operation;
-        if (active != null) {
+        if (active != null && active != Completion.IMMEDIATE) {
             engine.lock();
             try {
                 engine.await(active);
@@ -253,7 +254,7 @@ public class Request implements Freeable {
     private boolean poll() {
         Engine engine = Job.current().engine();
         Operation active = operation;
-        if (active == null) {
+        if (active == null || active == Completion.IMMEDIATE) {
             return true;
         }
         boolean over;

@@ -119,7 +119,7 @@ final class RmaCalls {
     static void fetchAndOp(
             WinBase win, @Nullable Object origin, @Nullable Object result, Datatype type, int rank, long disp, Op op) {
         if (WordOpcodes.find(WordOpcodes.FETCH, type, op) == null) {
-            new TypedRmaCalls(win, rank, disp, 1, type).requireSingle(op);
+            TypedRmaCalls.requireSingle(win, rank, disp, type, op);
         }
         getAccumulate(win, origin, 1, type, result, 1, type, rank, disp, 1, type, op, null);
     }
@@ -160,7 +160,7 @@ final class RmaCalls {
     }
 
     private static Opcode checkCompareAndSwap(WinBase win, Datatype type, int rank, long disp) {
-        new TypedRmaCalls(win, rank, disp, 1, type).requireSingle(MPI.REPLACE);
+        TypedRmaCalls.requireSingle(win, rank, disp, type, MPI.REPLACE);
         Element element = type.element;
         if (element == null || !element.isInteger()) {
             throw ErrorClass.TYPE.error("compare-and-swap needs an integer type, not %s", element);

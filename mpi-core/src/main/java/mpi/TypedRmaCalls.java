@@ -10,30 +10,53 @@ import casement.type.Element;
 import casement.type.Layout;
 import casement.type.TypedBuffer;
 import casement.window.Target;
-import casement.window.Transfers;
+import casement.window.TypedTransfers;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The full checks of an operation with any datatypes, in Open MPI's order: window, counts, rank, operator,
  * displacement, datatypes, epoch, and then, unless there is nothing to move, buffers and range.
  */
-record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatype targetType) {
-    void put(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
-        checkCountsAndRank(count, 0);
+final class TypedRmaCalls {
+    private TypedRmaCalls() {}
+
+    static void put(
+            WinBase win,
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            @Nullable Completion completion) {
+        checkCountsAndRank(win, rank, count, targetCount, 0);
         win.requireDisplacement(disp);
         Layout from = Datatype.layoutOf(type);
         Layout to = Datatype.layoutOf(targetType);
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
         Target target = win.admit(rank, disp);
         if (target != null && moves) {
-            TypedBuffer data = TypedBuffer.readable(origin, count, from, "origin");
-            Transfers.typed(target, Opcode.PUT, data, null, disp, targetCount, to, completion);
+            MemorySegment data = TypedBuffer.checkedMemory(origin, count, from, "origin", false);
+            TypedTransfers.put(target, data, count, from, disp, targetCount, to, completion);
         }
-        used(target);
+        used(win, target);
     }
 
-    void putSignal(@Nullable Object origin, long count, Datatype type, long signalDisp, long value, Op op) {
-        checkCountsAndRank(count, 0);
+    static void putSignal(
+            WinBase win,
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            long signalDisp,
+            long value,
+            Op op) {
+        checkCountsAndRank(win, rank, count, targetCount, 0);
         Opcode signal = Opcode.onNumbers(Action.SIGNAL, Element.LONG, Op.operatorOf(op));
         if (!signal.isLegal()) {
             throw ErrorClass.OP.error("a signal is set with MPI.REPLACE or added to with MPI.SUM, not %s", op);
@@ -44,76 +67,130 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
         Target target = win.admit(rank, disp);
         if (target != null) {
-            TypedBuffer data = TypedBuffer.readable(origin, moves ? count : 0, from, "origin");
-            Transfers.putSignal(target, data, disp, targetCount, to, signal, signalDisp, value);
+            long sent = moves ? count : 0;
+            MemorySegment data = TypedBuffer.checkedMemory(origin, sent, from, "origin", false);
+            TypedTransfers.putSignal(target, data, sent, from, disp, targetCount, to, signal, signalDisp, value);
         }
-        used(target);
+        used(win, target);
     }
 
-    void get(@Nullable Object origin, long count, Datatype type, @Nullable Completion completion) {
-        checkCountsAndRank(count, 0);
+    static void get(
+            WinBase win,
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            @Nullable Completion completion) {
+        checkCountsAndRank(win, rank, count, targetCount, 0);
         win.requireDisplacement(disp);
         Layout to = Datatype.layoutOf(type);
         Layout from = Datatype.layoutOf(targetType);
         boolean moves = fits(targetCount, targetType, "target", count, type, "origin");
         Target target = win.admit(rank, disp);
         if (target != null && moves) {
-            TypedBuffer space = TypedBuffer.writable(origin, count, to, "origin");
-            Transfers.typed(target, Opcode.GET, null, space, disp, targetCount, from, completion);
+            MemorySegment space = TypedBuffer.checkedMemory(origin, count, to, "origin", true);
+            TypedTransfers.get(target, origin, space, count, to, disp, targetCount, from, completion);
         }
-        used(target);
+        used(win, target);
     }
 
-    void accumulate(@Nullable Object origin, long count, Datatype type, Op op, @Nullable Completion completion) {
-        checkCountsAndRank(count, 0);
+    static void accumulate(
+            WinBase win,
+            @Nullable Object origin,
+            long count,
+            Datatype type,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            Op op,
+            @Nullable Completion completion) {
+        checkCountsAndRank(win, rank, count, targetCount, 0);
         Operator operator = Op.operatorOf(op);
         if (operator == Operator.NO_OP) {
             throw ErrorClass.OP.error("NO_OP only reads, so it needs getAccumulate or fetchAndOp");
         }
         win.requireDisplacement(disp);
-        Opcode opcode = opcode(Action.ACCUMULATE, operator, count, type, "origin");
+        Opcode opcode = opcode(Action.ACCUMULATE, operator, count, type, "origin", targetCount, targetType);
         boolean moves = fits(count, type, "origin", targetCount, targetType, "target");
         Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {
-            TypedBuffer operands = operands(opcode, origin, count, type);
-            Transfers.typed(target, opcode, operands, null, disp, targetCount, targetType.layout(), completion);
+            MemorySegment operands = operands(opcode, origin, count, type);
+            Layout to = targetType.layout();
+            TypedTransfers.update(
+                    target,
+                    opcode,
+                    operands,
+                    count,
+                    type.layout(),
+                    null,
+                    null,
+                    0,
+                    to,
+                    disp,
+                    targetCount,
+                    to,
+                    completion);
         }
-        used(target);
+        used(win, target);
     }
 
-    void getAccumulate(
+    static void getAccumulate(
+            WinBase win,
             @Nullable Object origin,
             long count,
             @Nullable Datatype type,
             @Nullable Object result,
             long resultCount,
             Datatype resultType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
             Op op,
             @Nullable Completion completion) {
         boolean onlyReads = op != null && op.operator == Operator.NO_OP;
-        checkCountsAndRank(onlyReads ? 0 : count, resultCount);
+        checkCountsAndRank(win, rank, onlyReads ? 0 : count, targetCount, resultCount);
         Operator operator = Op.operatorOf(op);
         win.requireDisplacement(disp);
-        Opcode opcode = opcode(Action.FETCH, operator, resultCount, resultType, "result");
+        Opcode opcode = opcode(Action.FETCH, operator, resultCount, resultType, "result", targetCount, targetType);
         boolean combines = !onlyReads
-                && opcode(Action.FETCH, operator, count, type, "origin") != null
+                && opcode(Action.FETCH, operator, count, type, "origin", targetCount, targetType) != null
                 && type != null
                 && fits(count, type, "origin", targetCount, targetType, "target");
         boolean moves = fits(targetCount, targetType, "target", resultCount, resultType, "result");
         Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {
-            TypedBuffer operands = combines && type != null ? operands(opcode, origin, count, type) : null;
+            MemorySegment operands = combines && type != null ? operands(opcode, origin, count, type) : null;
             DenseRmaCalls.requireOrder(opcode, result, "result");
-            TypedBuffer results = TypedBuffer.writable(result, resultCount, resultType.layout(), "result");
+            Layout to = resultType.layout();
+            Layout from = combines && type != null ? type.layout() : to;
+            MemorySegment results = TypedBuffer.checkedMemory(result, resultCount, to, "result", true);
             Opcode applied = combines ? opcode : Opcode.of(Action.FETCH, opcode.element(), Operator.NO_OP);
-            Transfers.typed(target, applied, operands, results, disp, targetCount, targetType.layout(), completion);
+            TypedTransfers.update(
+                    target,
+                    applied,
+                    operands,
+                    count,
+                    from,
+                    result,
+                    results,
+                    resultCount,
+                    to,
+                    disp,
+                    targetCount,
+                    targetType.layout(),
+                    completion);
         }
-        used(target);
+        used(win, target);
     }
 
     /** The checks, up to the datatype, of a call that takes one element of a predefined type. */
-    void requireSingle(Op op) {
-        checkCountsAndRank(0, 0);
+    static void requireSingle(WinBase win, int rank, long disp, Datatype targetType, Op op) {
+        checkCountsAndRank(win, rank, 0, 1, 0);
         Op.operatorOf(op);
         win.requireDisplacement(disp);
         if (!Datatype.layoutOf(targetType).isPredefined()) {
@@ -121,7 +198,8 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         }
     }
 
-    private void checkCountsAndRank(long originCount, long resultCount) {
+    private static void checkCountsAndRank(
+            WinBase win, int rank, long originCount, long targetCount, long resultCount) {
         win.window();
         long least = Math.min(targetCount, Math.min(originCount, resultCount));
         if (least < 0) {
@@ -132,8 +210,14 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
     }
 
     /** The opcode for this rank's data combined with the target's, or null if either side has none. */
-    private @Nullable Opcode opcode(
-            Action action, Operator operator, long count, @Nullable Datatype type, String role) {
+    private static @Nullable Opcode opcode(
+            Action action,
+            Operator operator,
+            long count,
+            @Nullable Datatype type,
+            String role,
+            long targetCount,
+            Datatype targetType) {
         Layout own = Datatype.layoutOf(type);
         Layout theirs = Datatype.layoutOf(targetType);
         Element element = theirs.element();
@@ -179,12 +263,12 @@ record TypedRmaCalls(WinBase win, int rank, long disp, long targetCount, Datatyp
         return one.base == other.base && !twoStructs;
     }
 
-    private static TypedBuffer operands(Opcode opcode, @Nullable Object origin, long count, Datatype type) {
+    private static MemorySegment operands(Opcode opcode, @Nullable Object origin, long count, Datatype type) {
         DenseRmaCalls.requireOrder(opcode, origin, "origin");
-        return TypedBuffer.readable(origin, count, type.layout(), "origin");
+        return TypedBuffer.checkedMemory(origin, count, type.layout(), "origin", false);
     }
 
-    private void used(@Nullable Target target) {
+    private static void used(WinBase win, @Nullable Target target) {
         if (target != null) {
             win.used(target);
         }

@@ -1,6 +1,7 @@
 package mpi;
 
 import casement.osc.Completion;
+import casement.window.Target;
 import casement.window.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ abstract class WinTransfers extends WinEpochs {
             long targetCount,
             Datatype targetType) {
         try {
-            Completion completion = new Completion(true);
+            Completion completion = completionFor(targetRank);
             RmaCalls.put(
                     this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
             return new Request(completion, errors);
@@ -84,7 +85,7 @@ abstract class WinTransfers extends WinEpochs {
             long targetCount,
             Datatype targetType) {
         try {
-            Completion completion = new Completion(true);
+            Completion completion = completionFor(targetRank);
             RmaCalls.get(
                     this, origin, originCount, originType, targetRank, targetDisp, targetCount, targetType, completion);
             return new Request(completion, errors);
@@ -129,7 +130,7 @@ abstract class WinTransfers extends WinEpochs {
             Datatype targetType,
             Op op) {
         try {
-            Completion completion = new Completion(true);
+            Completion completion = completionFor(targetRank);
             RmaCalls.accumulate(
                     this,
                     origin,
@@ -197,7 +198,7 @@ abstract class WinTransfers extends WinEpochs {
             Datatype targetType,
             Op op) {
         try {
-            Completion completion = new Completion(true);
+            Completion completion = completionFor(targetRank);
             RmaCalls.getAccumulate(
                     this,
                     origin,
@@ -261,10 +262,26 @@ abstract class WinTransfers extends WinEpochs {
             long value,
             Op op) {
         try {
-            new TypedRmaCalls(this, targetRank, targetDisp, targetCount, targetType)
-                    .putSignal(origin, originCount, originType, signalDisp, value, op);
+            TypedRmaCalls.putSignal(
+                    this,
+                    origin,
+                    originCount,
+                    originType,
+                    targetRank,
+                    targetDisp,
+                    targetCount,
+                    targetType,
+                    signalDisp,
+                    value,
+                    op);
         } catch (RuntimeException e) {
             throw errors.raise("Win.putSignal", e);
         }
+    }
+
+    /** Nothing is ever submitted to a target whose whole window is mapped. */
+    private Completion completionFor(int rank) {
+        Target target = known(rank);
+        return target != null && target.isWhole() ? Completion.IMMEDIATE : new Completion(true);
     }
 }

@@ -5,7 +5,8 @@ import casement.memory.Span;
 /**
  * The one mechanism that makes accumulates atomic, from every path: spin locks striped over a window's positions. Locks
  * rather than atomic instructions cover unaligned and 16-byte elements too, and let bulk work use vectors. An element
- * belongs to the stripe of its first byte. A thread holds one stripe at a time, and never blocks while it does.
+ * belongs to the stripe of its first byte. A thread holds one stripe at a time, or takes several in ascending
+ * order, and never blocks while it does.
  */
 public final class Stripes extends Span {
     static final int COUNT = 16;
@@ -29,8 +30,37 @@ public final class Stripes extends Span {
 
     /** The stripe that guards the element at a position. */
     public static long of(long position) {
-        long index = ((position >>> GRANULE_BITS) * GOLDEN_RATIO) >>> (Long.SIZE - INDEX_BITS);
+        return at(indexOf(position));
+    }
+
+    /** The stripes that guard so many bytes from a position, with one bit for each. */
+    static int covering(long position, long length) {
+        int all = (1 << COUNT) - 1;
+        int set = 0;
+        for (long done = 0; done < length && set != all; done += reach(position + done)) {
+            set |= 1 << indexOf(position + done);
+        }
+        return set;
+    }
+
+    private static int indexOf(long position) {
+        return (int) (((position >>> GRANULE_BITS) * GOLDEN_RATIO) >>> (Long.SIZE - INDEX_BITS));
+    }
+
+    private static long at(long index) {
         return ControlBlock.STRIPES_OFFSET + index * ControlBlock.LINE_PAIR;
+    }
+
+    void acquireAll(int set) {
+        for (int rest = set; rest != 0; rest &= rest - 1) {
+            acquire(at(Integer.numberOfTrailingZeros(rest)));
+        }
+    }
+
+    void releaseAll(int set) {
+        for (int rest = set; rest != 0; rest &= rest - 1) {
+            release(at(Integer.numberOfTrailingZeros(rest)));
+        }
     }
 
     public void acquire(long stripe) {

@@ -1,5 +1,6 @@
 package casement.exposure;
 
+import casement.memory.RawAccess;
 import casement.memory.Span;
 import casement.op.Operator;
 import casement.type.Element;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Updater {
     private static final long NO_STRIPE = -1;
+    private static final int FEW = 8;
 
     private Updater() {}
 
@@ -60,6 +62,42 @@ public final class Updater {
                 memory.putWord(offset, bytes, opcode.operator().applyWord(opcode.element(), old, operand));
             }
             return old;
+        } finally {
+            stripes.release(stripe);
+        }
+    }
+
+    /** Whether {@link #updateFew} can do the work, and sooner than a kernel. */
+    public static boolean isFew(Opcode opcode, long position, long length) {
+        return length <= (long) FEW * opcode.width() && length <= Stripes.reach(position);
+    }
+
+    /** Updates a few elements that are words, at places that {@link RawAccess} allows. An address of 0 means none. */
+    public static void updateFew(
+            Opcode opcode,
+            Stripes stripes,
+            long address,
+            long position,
+            int length,
+            @Nullable Object operands,
+            long operandsAt,
+            @Nullable Object results,
+            long resultsAt) {
+        int width = opcode.width();
+        long stripe = Stripes.of(position);
+        stripes.acquire(stripe);
+        try {
+            for (int at = 0; at < length; at += width) {
+                long old = RawAccess.getWord(null, address + at, width);
+                if (operandsAt != 0) {
+                    long operand = RawAccess.getWord(operands, operandsAt + at, width);
+                    RawAccess.putWord(
+                            null, address + at, width, opcode.operator().applyWord(opcode.element(), old, operand));
+                }
+                if (resultsAt != 0) {
+                    RawAccess.putWord(results, resultsAt + at, width, old);
+                }
+            }
         } finally {
             stripes.release(stripe);
         }

@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * container is raw bytes from its index 0: position, limit, byte order and element type play no part.
  */
 public final class Buffers {
+    /** How many recent containers are remembered in each set. Direct buffers are spread over the sets by address. */
     private static final int RECENT = 8;
+
+    private static final int SET_BITS = 5;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** Never started. Only memory that is not confined is accessible to it. */
     private static final class Stranger {
@@ -48,20 +52,16 @@ public final class Buffers {
             return segment;
         }
         @Nullable Wrapped[] table = recent.get();
+        int set = setOf(buffer);
         if (table != null) {
-            for (Wrapped entry : table) {
+            for (int way = 0; way < RECENT; way++) {
+                Wrapped entry = table[set + way];
                 if (entry != null && entry.container == buffer) {
                     return entry.segment;
                 }
             }
         }
-        return wrapAndRemember(buffer, table);
-    }
-
-    /** The container's segment if there is nothing more to check: it is native, writable, open for good and long enough. */
-    public static @Nullable MemorySegment plainSegment(@Nullable Object buffer, long bytes) {
-        MemorySegment memory = buffer instanceof Buffer ? segment(buffer) : null;
-        return memory != null && RawAccess.canWrite(memory, 0, bytes) ? memory : null;
+        return wrapAndRemember(buffer, table, set);
     }
 
     /** The container's capacity in bytes. */
@@ -113,16 +113,27 @@ public final class Buffers {
         return !memory.isAccessibleBy(Stranger.THREAD);
     }
 
-    private static MemorySegment wrapAndRemember(@Nullable Object buffer, @Nullable Wrapped @Nullable [] table) {
+    /** Where the container's set starts in the table. */
+    private static int setOf(@Nullable Object buffer) {
+        long address = RawAccess.ENABLED && buffer != null ? DirectBuffers.addressOf(buffer, 0, false) : 0;
+        return (int) ((address * GOLDEN_RATIO) >>> (Long.SIZE - SET_BITS)) * RECENT;
+    }
+
+    private static MemorySegment wrapAndRemember(
+            @Nullable Object buffer, @Nullable Wrapped @Nullable [] table, int set) {
         if (buffer == null) {
             throw ErrorClass.BUFFER.error("the buffer is null");
         }
         MemorySegment segment = wrap(buffer);
         if (table == null) {
-            table = new Wrapped[RECENT];
+            table = new Wrapped[RECENT << SET_BITS];
             recent = new WeakReference<>(table);
         }
-        table[nextVictim++ & (RECENT - 1)] = new Wrapped(buffer, segment);
+        int way = 0;
+        while (way < RECENT && table[set + way] != null) {
+            way++;
+        }
+        table[set + (way < RECENT ? way : nextVictim++ & (RECENT - 1))] = new Wrapped(buffer, segment);
         return segment;
     }
 

@@ -2,7 +2,6 @@ package casement.memory;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
-import java.nio.ByteOrder;
 import org.agrona.UnsafeApi;
 
 /**
@@ -11,22 +10,20 @@ import org.agrona.UnsafeApi;
  */
 @SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally.
 public final class Bytes {
-    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
-
     private Bytes() {}
 
     public static byte getByte(MemorySegment memory, long at) {
         if (!RawAccess.canRead(memory, at, Byte.BYTES)) {
             return GuardedAccess.getByte(memory, at);
         }
-        byte value = UnsafeApi.getByte(null, memory.address() + at);
+        byte value = UnsafeApi.getByte(RawAccess.base(memory), RawAccess.address(memory) + at);
         Reference.reachabilityFence(memory);
         return value;
     }
 
     public static void putByte(MemorySegment memory, long at, byte value) {
         if (RawAccess.canWrite(memory, at, Byte.BYTES)) {
-            UnsafeApi.putByte(null, memory.address() + at, value);
+            UnsafeApi.putByte(RawAccess.base(memory), RawAccess.address(memory) + at, value);
             Reference.reachabilityFence(memory);
         } else {
             GuardedAccess.putByte(memory, at, value);
@@ -37,14 +34,14 @@ public final class Bytes {
         if (!RawAccess.canRead(memory, at, Short.BYTES)) {
             return GuardedAccess.getShort(memory, at);
         }
-        short value = UnsafeApi.getShortUnaligned(null, memory.address() + at);
+        short value = UnsafeApi.getShortUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at);
         Reference.reachabilityFence(memory);
         return value;
     }
 
     public static void putShort(MemorySegment memory, long at, short value) {
         if (RawAccess.canWrite(memory, at, Short.BYTES)) {
-            UnsafeApi.putShortUnaligned(null, memory.address() + at, value);
+            UnsafeApi.putShortUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at, value);
             Reference.reachabilityFence(memory);
         } else {
             GuardedAccess.putShort(memory, at, value);
@@ -55,14 +52,14 @@ public final class Bytes {
         if (!RawAccess.canRead(memory, at, Integer.BYTES)) {
             return GuardedAccess.getInt(memory, at);
         }
-        int value = UnsafeApi.getIntUnaligned(null, memory.address() + at);
+        int value = UnsafeApi.getIntUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at);
         Reference.reachabilityFence(memory);
         return value;
     }
 
     public static void putInt(MemorySegment memory, long at, int value) {
         if (RawAccess.canWrite(memory, at, Integer.BYTES)) {
-            UnsafeApi.putIntUnaligned(null, memory.address() + at, value);
+            UnsafeApi.putIntUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at, value);
             Reference.reachabilityFence(memory);
         } else {
             GuardedAccess.putInt(memory, at, value);
@@ -73,14 +70,14 @@ public final class Bytes {
         if (!RawAccess.canRead(memory, at, Long.BYTES)) {
             return GuardedAccess.getLong(memory, at);
         }
-        long value = UnsafeApi.getLongUnaligned(null, memory.address() + at);
+        long value = UnsafeApi.getLongUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at);
         Reference.reachabilityFence(memory);
         return value;
     }
 
     public static void putLong(MemorySegment memory, long at, long value) {
         if (RawAccess.canWrite(memory, at, Long.BYTES)) {
-            UnsafeApi.putLongUnaligned(null, memory.address() + at, value);
+            UnsafeApi.putLongUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at, value);
             Reference.reachabilityFence(memory);
         } else {
             GuardedAccess.putLong(memory, at, value);
@@ -106,7 +103,12 @@ public final class Bytes {
         if (bytes == Long.BYTES) {
             putLong(to, toAt, getLong(from, fromAt));
         } else if (RawAccess.canRead(from, fromAt, bytes) && RawAccess.canWrite(to, toAt, bytes)) {
-            UnsafeApi.copyMemory(null, from.address() + fromAt, null, to.address() + toAt, bytes);
+            RawAccess.copy(
+                    RawAccess.base(from),
+                    RawAccess.address(from) + fromAt,
+                    RawAccess.base(to),
+                    RawAccess.address(to) + toAt,
+                    bytes);
             Reference.reachabilityFence(from);
             Reference.reachabilityFence(to);
         } else {
@@ -118,9 +120,14 @@ public final class Bytes {
         if (bytes == Integer.BYTES) {
             return Integer.toUnsignedLong(getInt(memory, at));
         }
+        if (RawAccess.canRead(memory, at, bytes)) {
+            long word = RawAccess.getNarrow(RawAccess.base(memory), RawAccess.address(memory) + at, bytes);
+            Reference.reachabilityFence(memory);
+            return word;
+        }
         long word = 0;
         for (int i = 0; i < bytes; i++) {
-            word |= Byte.toUnsignedLong(getByte(memory, at + i)) << shiftOfByte(i, bytes);
+            word |= Byte.toUnsignedLong(GuardedAccess.getByte(memory, at + i)) << RawAccess.shift(i, 1, bytes);
         }
         return word;
     }
@@ -130,13 +137,14 @@ public final class Bytes {
             putInt(memory, at, (int) word);
             return;
         }
+        if (RawAccess.canWrite(memory, at, bytes)) {
+            RawAccess.putNarrow(RawAccess.base(memory), RawAccess.address(memory) + at, bytes, word);
+            Reference.reachabilityFence(memory);
+            return;
+        }
         // Last byte first, so that a range that is too short is refused before anything is written.
         for (int i = bytes - 1; i >= 0; i--) {
-            putByte(memory, at + i, (byte) (word >>> shiftOfByte(i, bytes)));
+            GuardedAccess.putByte(memory, at + i, (byte) (word >>> RawAccess.shift(i, 1, bytes)));
         }
-    }
-
-    private static int shiftOfByte(int index, int bytes) {
-        return Byte.SIZE * (LITTLE_ENDIAN ? index : bytes - 1 - index);
     }
 }

@@ -8,7 +8,7 @@ import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the address of a direct buffer for {@link Words}, where {@link RawAccess} would allow that of a segment. A
+ * Finds the address of a direct buffer for {@link Words} and {@link Containers}, where {@link RawAccess} would allow that of a segment. A
  * buffer's exact class tells its element size and that it is direct and writable, with no virtual call.
  */
 final class DirectBuffers {
@@ -28,21 +28,27 @@ final class DirectBuffers {
 
     private DirectBuffers() {}
 
-    /** The address of a writable, native-order, direct buffer of at least this size that nobody can close; or else 0. */
-    static long addressOf(Object container, int bytes) {
+    /** Does what {@link Containers#address} does, but only for direct buffers. */
+    static long addressOf(Object container, long bytes, boolean arithmetic) {
         Class<?> kind = container.getClass();
         if (kind == BYTES) {
             ByteBuffer buffer = (ByteBuffer) container;
-            return buffer.order() == ByteOrder.nativeOrder() ? addressOf(buffer, Byte.BYTES, bytes) : 0;
+            return !arithmetic || buffer.order() == ByteOrder.nativeOrder() ? ifOpen(buffer, Byte.BYTES, bytes) : 0;
         } else if (kind == DOUBLES || kind == LONGS) {
-            return addressOf((Buffer) container, Long.BYTES, bytes);
+            return ifOpen((Buffer) container, Long.BYTES, bytes);
         }
-        return kind == INTS || kind == FLOATS ? addressOf((Buffer) container, Integer.BYTES, bytes) : 0;
+        return kind == INTS || kind == FLOATS ? ifOpen((Buffer) container, Integer.BYTES, bytes) : 0;
     }
 
-    private static long addressOf(Buffer buffer, long elementSize, int bytes) {
+    /** The address of a buffer of at least this size, or else 0. That of a heap buffer has its array as the base. */
+    static long addressField(Buffer buffer, long elementSize, long bytes) {
+        return buffer.capacity() * elementSize >= bytes ? UnsafeApi.getLong(buffer, ADDRESS_FIELD) : 0;
+    }
+
+    private static long ifOpen(Buffer buffer, long elementSize, long bytes) {
         @Nullable Object source = UnsafeApi.getReference(buffer, SEGMENT_FIELD);
-        boolean open = source == null || RawAccess.cannotBeClosed(((MemorySegment) source).scope());
-        return open && buffer.capacity() * elementSize >= bytes ? UnsafeApi.getLong(buffer, ADDRESS_FIELD) : 0;
+        return source == null || RawAccess.staysOpen((MemorySegment) source)
+                ? addressField(buffer, elementSize, bytes)
+                : 0;
     }
 }

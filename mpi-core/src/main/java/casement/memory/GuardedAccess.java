@@ -10,8 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
 /**
- * The accesses that {@link RawAccess} does not allow, through the JDK: arrays, memory of an arena that can be closed,
- * and whatever must be refused. The launcher tells the compiler not to inline this class, so each is compiled once.
+ * The accesses that {@link RawAccess} does not allow, through the JDK: memory that another thread could close, all
+ * memory under plain {@code java}, and whatever must be refused. The launcher tells the compiler not to inline this
+ * class, so each is compiled once.
  *
  * <p>The JDK's accessors share one type profile per JVM, and make virtual calls once a program has used a few kinds of
  * array. Testing for the class of native segments gives the compiler the type, so the two branches of a method here

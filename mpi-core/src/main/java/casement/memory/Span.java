@@ -29,13 +29,15 @@ public class Span {
 
     /** See {@link Bytes#getWord}. */
     public final long getWord(long at, int bytes) {
-        return RawAccess.isWord(bytes) && isRaw(at) ? RawAccess.getWord(address + at, bytes) : getOther(at, bytes);
+        return RawAccess.isWord(bytes) && isRaw(at)
+                ? RawAccess.getWhole(null, address + at, bytes)
+                : getOther(at, bytes);
     }
 
     /** See {@link Bytes#putWord}. */
     public final void putWord(long at, int bytes, long word) {
         if (RawAccess.isWord(bytes) && isRaw(at)) {
-            RawAccess.putWord(address + at, bytes, word);
+            RawAccess.putWhole(null, address + at, bytes, word);
         } else {
             putOther(at, bytes, word);
         }
@@ -83,15 +85,24 @@ public class Span {
                 : GuardedAccess.compareAndSet(segment, at, expected, value);
     }
 
+    /** The address of so many bytes, which has no base, if {@link RawAccess} may write them; or else 0. */
+    public final long addressOf(long at, long bytes) {
+        return isRaw(at) && bytes <= rawLimit + (Long.BYTES - 1) - at ? address + at : Containers.NO_ADDRESS;
+    }
+
     private boolean isRaw(long at) {
         return Long.compareUnsigned(at, rawLimit) < 0;
     }
 
     private long getOther(long at, int bytes) {
-        return Bytes.getWord(segment, at, bytes);
+        return isRaw(at) ? RawAccess.getNarrow(null, address + at, bytes) : Bytes.getWord(segment, at, bytes);
     }
 
     private void putOther(long at, int bytes, long word) {
-        Bytes.putWord(segment, at, bytes, word);
+        if (isRaw(at)) {
+            RawAccess.putNarrow(null, address + at, bytes, word);
+        } else {
+            Bytes.putWord(segment, at, bytes, word);
+        }
     }
 }

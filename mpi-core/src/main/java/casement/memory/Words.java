@@ -7,13 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes the first 1 to 8 bytes of a user's container as one word, as {@link Bytes#getWord} defines it.
- * Going straight to a direct buffer or an array spares small operations the time of finding a segment for it. Anything
+ * Direct buffers are the short way, which is compiled into its callers; then come other {@link Containers}, and last a
+ * segment for whatever is left. Anything
  * but a buffer that is long enough, and writable if it is written, is {@code ERR_BUFFER}.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally.
 public final class Words {
     /** What {@link #prepare} returns for a container that is not written by its address. */
-    public static final long NO_ADDRESS = 0;
+    public static final long NO_ADDRESS = Containers.NO_ADDRESS;
 
     private Words() {}
 
@@ -23,11 +24,11 @@ public final class Words {
 
     /** Reads a word. For {@code arithmetic}, a buffer in the other byte order is {@code ERR_BUFFER} too. */
     public static long read(@Nullable Object buffer, int bytes, boolean arithmetic) {
-        long address = addressOf(buffer, bytes);
+        long address = addressOf(buffer, bytes, arithmetic);
         if (address == NO_ADDRESS) {
             return readOther(buffer, bytes, arithmetic);
         }
-        long word = RawAccess.getWord(address, bytes);
+        long word = RawAccess.getWhole(null, address, bytes);
         Reference.reachabilityFence(buffer);
         return word;
     }
@@ -38,7 +39,7 @@ public final class Words {
      * @return the address to pass to {@link #write(Object, long, int, long)}
      */
     public static long prepare(@Nullable Object buffer, int bytes, boolean arithmetic) {
-        long address = addressOf(buffer, bytes);
+        long address = addressOf(buffer, bytes, arithmetic);
         if (address == NO_ADDRESS) {
             checkOther(buffer, bytes, arithmetic);
         }
@@ -46,7 +47,7 @@ public final class Words {
     }
 
     public static void write(@Nullable Object buffer, int bytes, long word) {
-        write(buffer, addressOf(buffer, bytes), bytes, word);
+        write(buffer, addressOf(buffer, bytes, false), bytes, word);
     }
 
     /** Writes a word to a buffer for which {@link #prepare} returned this address. */
@@ -54,24 +55,23 @@ public final class Words {
         if (address == NO_ADDRESS) {
             writeOther(buffer, bytes, word);
         } else {
-            RawAccess.putWord(address, bytes, word);
+            RawAccess.putWhole(null, address, bytes, word);
             Reference.reachabilityFence(buffer);
         }
     }
 
-    private static long addressOf(@Nullable Object buffer, int bytes) {
+    private static long addressOf(@Nullable Object buffer, int bytes, boolean arithmetic) {
         return RawAccess.ENABLED && buffer != null && RawAccess.isWord(bytes)
-                ? DirectBuffers.addressOf(buffer, bytes)
+                ? DirectBuffers.addressOf(buffer, bytes, arithmetic)
                 : NO_ADDRESS;
     }
 
     private static long readOther(@Nullable Object buffer, int bytes, boolean arithmetic) {
-        if (bytes == Long.BYTES && buffer instanceof long[] array && array.length > 0) {
-            return array[0];
-        } else if (bytes == Long.BYTES && buffer instanceof double[] array && array.length > 0) {
-            return Double.doubleToRawLongBits(array[0]);
-        } else if (bytes == Integer.BYTES && buffer instanceof int[] array && array.length > 0) {
-            return Integer.toUnsignedLong(array[0]);
+        long address = Containers.address(buffer, bytes, arithmetic);
+        if (address != NO_ADDRESS) {
+            long word = RawAccess.getWord(Containers.base(buffer), address, bytes);
+            Reference.reachabilityFence(buffer);
+            return word;
         } else if (buffer instanceof boolean[] flags) {
             requireSize(flags.length, bytes);
             return Bytes.getWord(BooleanArrays.toBytes(flags, bytes), 0, bytes);
@@ -82,20 +82,17 @@ public final class Words {
     private static void checkOther(@Nullable Object buffer, int bytes, boolean arithmetic) {
         if (buffer instanceof boolean[] flags) {
             requireSize(flags.length, bytes);
-        } else if (!(buffer instanceof long[] longs && longs.length > 0)
-                && !(buffer instanceof double[] doubles && doubles.length > 0)) {
+        } else if (Containers.address(buffer, bytes, arithmetic) == NO_ADDRESS) {
             // The access tells whether the memory's arena is open, and this thread's.
             Bytes.getByte(segment(buffer, bytes, arithmetic, true), 0);
         }
     }
 
     private static void writeOther(@Nullable Object buffer, int bytes, long word) {
-        if (bytes == Long.BYTES && buffer instanceof long[] array && array.length > 0) {
-            array[0] = word;
-        } else if (bytes == Long.BYTES && buffer instanceof double[] array && array.length > 0) {
-            array[0] = Double.longBitsToDouble(word);
-        } else if (bytes == Integer.BYTES && buffer instanceof int[] array && array.length > 0) {
-            array[0] = (int) word;
+        long address = Containers.address(buffer, bytes, false);
+        if (address != NO_ADDRESS) {
+            RawAccess.putWord(Containers.base(buffer), address, bytes, word);
+            Reference.reachabilityFence(buffer);
         } else if (buffer instanceof boolean[] flags) {
             requireSize(flags.length, bytes);
             MemorySegment staged = MemorySegment.ofArray(new byte[bytes]);

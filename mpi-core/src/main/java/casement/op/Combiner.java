@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one {@link Variant}: with a scalar kernel at first, and with a vector kernel once it has earned one. */
 final class Combiner {
-    /** The most for one call of a vector kernel, whose loop is much faster with an {@code int} index. */
-    private static final int CHUNK_BYTES = 1 << 20;
+    /** The most for one call of a kernel, whose loop is much faster with an {@code int} index. */
+    static final int CHUNK_BYTES = 1 << 20;
 
     private final Variant variant;
     private final StagedKernel scalar;
@@ -68,12 +68,7 @@ final class Combiner {
                 requestVectorKernel();
             }
         }
-        if (Kernels.isFew(variant.element(), bytes)) {
-            Kernels.combineWords(
-                    variant.operator(), variant.element(), left, leftAt, right, rightAt, out, outAt, (int) bytes);
-        } else {
-            scalar.combine(left, leftAt, right, rightAt, out, outAt, bytes);
-        }
+        scalar.combine(left, leftAt, right, rightAt, out, outAt, bytes);
     }
 
     private synchronized void requestVectorKernel() {

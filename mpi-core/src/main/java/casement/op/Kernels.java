@@ -48,11 +48,11 @@ final class Kernels {
     }
 
     /** Returns whether {@link #combineWords} can do the work, and sooner than a kernel. */
-    static boolean isFew(Element element, long bytes) {
+    private static boolean isFew(Element element, long bytes) {
         return element.size() == element.extent() && element.size() <= Long.BYTES && bytes <= FEW * element.size();
     }
 
-    static void combineWords(
+    private static void combineWords(
             Operator operator,
             Element element,
             MemorySegment left,

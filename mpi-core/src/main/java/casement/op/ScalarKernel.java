@@ -1,9 +1,11 @@
 package casement.op;
 
+import casement.memory.RawAccess;
 import casement.memory.Template;
 import casement.type.Element;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each operator means, one element at a time. The class itself serves {@link #word}; it is also the {@link Template}
@@ -18,6 +20,11 @@ final class ScalarKernel extends StagedKernel {
     private static final int BITS = Byte.SIZE * ELEMENT.extent();
     private static final boolean WHOLE_WORDS = BITS == Long.SIZE || OPERATOR.isBitwise();
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+    private static final int STEP = Math.max(ELEMENT.extent(), Long.BYTES);
+
+    // The data in the second word of a long element, which in a pair is followed by padding.
+    private static final int SECOND_BYTES = ELEMENT.isPair() ? Integer.BYTES : Long.BYTES;
+    private static final int SECOND_SHIFT = shift(0, SECOND_BYTES);
 
     ScalarKernel() {
         super(ELEMENT);
@@ -27,29 +34,76 @@ final class ScalarKernel extends StagedKernel {
     void run(long[] left, long[] right, int words) {
         if (BITS <= Long.SIZE) {
             for (int i = 0; i < words; i++) {
-                right[i] = WHOLE_WORDS ? word(OPERATOR, ELEMENT, left[i], right[i]) : lanes(left[i], right[i]);
+                right[i] = lanes(left[i], right[i]);
             }
             return;
         }
-        int index = shift(0, Integer.BYTES);
         for (int i = 0; i < words; i += 2) {
-            if (ELEMENT == Element.DOUBLE_COMPLEX) {
-                // A product: sums arrive as doubles.
-                double a = asDouble(left[i]);
-                double b = asDouble(left[i + 1]);
-                double c = asDouble(right[i]);
-                double d = asDouble(right[i + 1]);
-                right[i] = bits(a * c - b * d);
-                right[i + 1] = bits(a * d + b * c);
-            } else if (leftWins(OPERATOR, VALUE, left[i], (int) (left[i + 1] >>> index), right[i], (int)
-                    (right[i + 1] >>> index))) {
-                right[i] = left[i];
-                right[i + 1] = left[i + 1];
-            }
+            long first = firstWord(left[i], left[i + 1], right[i], right[i + 1]);
+            right[i + 1] = secondWord(left[i], left[i + 1], right[i], right[i + 1]);
+            right[i] = first;
         }
     }
 
+    @Override
+    void run(
+            @Nullable Object left,
+            long leftAt,
+            @Nullable Object right,
+            long rightAt,
+            @Nullable Object out,
+            long outAt,
+            int bytes) {
+        int at = 0;
+        for (; at <= bytes - STEP; at += STEP) {
+            long a = RawAccess.getWord(left, leftAt + at, Long.BYTES);
+            long c = RawAccess.getWord(right, rightAt + at, Long.BYTES);
+            if (BITS > Long.SIZE) {
+                long b = RawAccess.getWord(left, leftAt + at + Long.BYTES, SECOND_BYTES) << SECOND_SHIFT;
+                long d = RawAccess.getWord(right, rightAt + at + Long.BYTES, SECOND_BYTES) << SECOND_SHIFT;
+                RawAccess.putWord(out, outAt + at, Long.BYTES, firstWord(a, b, c, d));
+                RawAccess.putWord(out, outAt + at + Long.BYTES, SECOND_BYTES, secondWord(a, b, c, d) >>> SECOND_SHIFT);
+            } else if (ELEMENT == Element.SHORT_INT) {
+                long pair = lanes(a, c);
+                RawAccess.putWord(out, outAt + at, Short.BYTES, pair >>> shift(0, Short.BYTES));
+                RawAccess.putWord(
+                        out, outAt + at + Integer.BYTES, Integer.BYTES, pair >>> shift(Integer.BYTES, Integer.BYTES));
+            } else {
+                RawAccess.putWord(out, outAt + at, Long.BYTES, lanes(a, c));
+            }
+        }
+        if (BITS < Long.SIZE && at < bytes) {
+            int rest = bytes - at;
+            long word = lanes(RawAccess.getWord(left, leftAt + at, rest), RawAccess.getWord(right, rightAt + at, rest));
+            RawAccess.putWord(out, outAt + at, rest, word);
+        }
+    }
+
+    /** The result for two elements of two words each: {@code a, b} on the left and {@code c, d} on the right. */
+    private static long firstWord(long a, long b, long c, long d) {
+        if (ELEMENT == Element.DOUBLE_COMPLEX) {
+            // A product: sums arrive as doubles.
+            return bits(asDouble(a) * asDouble(c) - asDouble(b) * asDouble(d));
+        }
+        return leftWins(a, b, c, d) ? a : c;
+    }
+
+    private static long secondWord(long a, long b, long c, long d) {
+        if (ELEMENT == Element.DOUBLE_COMPLEX) {
+            return bits(asDouble(a) * asDouble(d) + asDouble(b) * asDouble(c));
+        }
+        return leftWins(a, b, c, d) ? b : d;
+    }
+
+    private static boolean leftWins(long a, long b, long c, long d) {
+        return leftWins(OPERATOR, VALUE, a, (int) (b >>> SECOND_SHIFT), c, (int) (d >>> SECOND_SHIFT));
+    }
+
+    /** The result for all the elements in a word. */
     private static long lanes(long left, long right) {
+        if (WHOLE_WORDS) {
+            return word(OPERATOR, ELEMENT, left, right);
+        }
         long mask = -1L >>> (Long.SIZE - BITS);
         long result = 0;
         for (int shift = 0; shift < Long.SIZE; shift += BITS) {

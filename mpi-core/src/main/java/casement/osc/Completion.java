@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * unless an endpoint calls {@link #begin}. Endpoints change it under the engine's lock.
  */
 public final class Completion extends Operation {
+    /** Serves every request whose operation is over when its call returns. It is never begun, so it never changes. */
+    public static final Completion IMMEDIATE = new Completion(true);
+
     private final boolean request;
     private final AtomicReference<@Nullable MpiError> unreported = new AtomicReference<>();
     private @Nullable Wait pending;
@@ -77,7 +80,7 @@ public final class Completion extends Operation {
     /** The failure, unless a flush has reported it. No flush reports it afterwards. */
     @Override
     public @Nullable MpiError failure() {
-        if (taken == null) {
+        if (taken == null && hasUnreportedFailure()) {
             taken = takeFailure();
         }
         return taken;

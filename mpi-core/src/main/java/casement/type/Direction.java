@@ -1,5 +1,6 @@
 package casement.type;
 
+import casement.memory.RawBlocks;
 import java.lang.foreign.MemorySegment;
 
 /** Copies parts of a leaf {@link Shape} between their places in memory and their packed form, one way or the other. */
@@ -43,10 +44,15 @@ enum Direction {
     /** Copies runs {@code first} to {@code end - 1} of the pattern at {@code at}; the first goes with {@code packedAt}. */
     void copyRuns(Shape leaf, int first, int end, MemorySegment memory, long at, MemorySegment packed, long packedAt) {
         long packedStart = packedAt - leaf.bytesBefore(first);
+        int rest = RawBlocks.tryCopyRuns(
+                this == PACK, leaf.offsets, leaf.ends, first, end, memory, at, packed, packedStart);
+        if (rest == end) {
+            return;
+        }
         if (this == PACK) {
-            BlockCopier.between(memory, packed).runs(this, leaf, first, end, memory, at, packed, packedStart);
+            BlockCopier.between(memory, packed).runs(this, leaf, rest, end, memory, at, packed, packedStart);
         } else {
-            BlockCopier.between(packed, memory).runs(this, leaf, first, end, packed, packedStart, memory, at);
+            BlockCopier.between(packed, memory).runs(this, leaf, rest, end, packed, packedStart, memory, at);
         }
     }
 

@@ -23,9 +23,15 @@ public final class Layout {
     private final long extent;
     private final long trueExtent;
     private final boolean dense;
+    private final long meanRun;
 
     /** The latest result of {@link #shapeOf}. Threads may race for it, as a shape has only final fields. */
     private Shape repeated;
+
+    private record Match(long count, Signature receiver) {}
+
+    /** The latest comparison of hashes that succeeded, which a program that repeats a transfer need not repeat. */
+    private @Nullable Match matched;
 
     Layout(Bounds bounds, Signature signature, Shape shape, Shape elementShape, @Nullable Element element) {
         this.bounds = bounds;
@@ -37,6 +43,7 @@ public final class Layout {
         this.extent = bounds.extent();
         this.trueExtent = Math.subtractExact(bounds.end(), bounds.first());
         this.dense = size == 0 || (shape.isRun() && shape.origin == 0 && extent == size);
+        this.meanRun = shape.patternBytes / Math.max(1, shape.patternRuns);
         this.repeated = shape;
     }
 
@@ -103,6 +110,11 @@ public final class Layout {
         return dense;
     }
 
+    /** Returns the mean length of the runs of bytes in one item. */
+    public long meanRun() {
+        return meanRun;
+    }
+
     /** Returns the bytes of data in {@code count} items, or raises {@code ERR_COUNT} if that is negative or too large. */
     public long bytes(long count) {
         long bytes = count * size;
@@ -132,7 +144,7 @@ public final class Layout {
 
     /** Returns a cursor over the data of {@code count} items, in packing order. */
     public RunCursor runs(long count) {
-        return new RunCursor(shapeOf(count));
+        return new RunCursor().start(this, count);
     }
 
     /**
@@ -144,7 +156,7 @@ public final class Layout {
             return runs(count);
         }
         try {
-            return new RunCursor(bytes(count) == 0 ? Shape.EMPTY : elementShape.repeat(count, extent));
+            return new RunCursor().start(bytes(count) == 0 ? Shape.EMPTY : elementShape.repeat(count, extent));
         } catch (ArithmeticException overflow) {
             throw badCount(count);
         }
@@ -191,10 +203,18 @@ public final class Layout {
 
     private boolean hashesMatch(long count, Layout receiver) {
         long bytes = bytes(count);
-        return element == Element.PACKED
+        Match known = matched;
+        if (element == Element.PACKED
                 || receiver.element == Element.PACKED
                 || signature.digest().isSameAs(receiver.signature.digest())
-                || signature.digest().times(count).isSameAs(receiver.signature.prefix(bytes, Long.MAX_VALUE));
+                || (known != null && known.count == count && known.receiver == receiver.signature)) {
+            return true;
+        }
+        boolean matches = signature.digest().times(count).isSameAs(receiver.signature.prefix(bytes, Long.MAX_VALUE));
+        if (matches) {
+            matched = new Match(count, receiver.signature);
+        }
+        return matches;
     }
 
     private MpiError badCount(long count) {

@@ -13,6 +13,15 @@ public final class Packer {
     /** The most that is staged at a time between two layouts that are both irregular. */
     private static final int STAGE_BYTES = 8192;
 
+    /** What one thread needs to copy between layouts, so that it allocates nothing. */
+    private static final class Scratch {
+        static final ThreadLocal<Scratch> OF_THREAD = ThreadLocal.withInitial(Scratch::new);
+
+        final RunCursor reader = new RunCursor();
+        final RunCursor writer = new RunCursor();
+        final MemorySegment stage = MemorySegment.ofArray(new byte[STAGE_BYTES]);
+    }
+
     private final MemorySegment memory;
     private final long origin;
     private final long total;
@@ -106,7 +115,7 @@ public final class Packer {
         if (shape.isLeaf() && shape.bytes() == bytes) {
             direction.copyPatterns(shape, shape.repeats, memory, at + shape.origin, packed, packedAt);
         } else {
-            new RunCursor(shape).copy(direction, memory, at, packed, packedAt, bytes);
+            Scratch.OF_THREAD.get().reader.start(shape).copy(direction, memory, at, packed, packedAt, bytes);
         }
     }
 
@@ -129,9 +138,10 @@ public final class Packer {
                     source.patternBytes,
                     source.repeats);
         } else {
-            MemorySegment stage = MemorySegment.ofArray(new byte[(int) Math.min(bytes, STAGE_BYTES)]);
-            RunCursor reader = new RunCursor(source);
-            RunCursor writer = new RunCursor(target);
+            Scratch scratch = Scratch.OF_THREAD.get();
+            MemorySegment stage = scratch.stage;
+            RunCursor reader = scratch.reader.start(source);
+            RunCursor writer = scratch.writer.start(target);
             while (reader.remaining() > 0) {
                 long staged = reader.copy(Direction.PACK, from, fromAt, stage, 0, stage.byteSize());
                 writer.copy(Direction.UNPACK, to, toAt, stage, 0, staged);

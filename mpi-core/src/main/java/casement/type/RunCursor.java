@@ -6,26 +6,46 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the bytes of a layout in packing order, as groups of equal blocks at equal distances. It can stop after any
- * byte and resume. One thread may use it at a time.
+ * byte and resume, and walks the same layout again without allocating. One thread may use it at a time.
  */
 public final class RunCursor {
     /** The path from the root to the current leaf is on the heap, since a shape may be deeper than the stack. */
     private static final class Level {
         final @Nullable Level parent;
-        final Shape shape;
+
+        @Nullable
+        Level child;
+
+        Shape shape = Shape.EMPTY;
         long patternAt;
         long repeatsLeft;
         int nextChild;
 
-        Level(@Nullable Level parent, Shape shape, long at) {
+        Level(@Nullable Level parent) {
             this.parent = parent;
-            this.shape = shape;
-            this.patternAt = at + shape.origin;
-            this.repeatsLeft = shape.repeats;
+        }
+
+        /** Returns the level below this one, at the start of a shape. */
+        Level descend(Shape inner, long at) {
+            Level below = child;
+            if (below == null) {
+                below = new Level(this);
+                child = below;
+            }
+            if (below.shape != inner) { // Spares the collector's write barrier.
+                below.shape = inner;
+            }
+            below.patternAt = at + inner.origin;
+            below.repeatsLeft = inner.repeats;
+            below.nextChild = 0;
+            return below;
         }
     }
 
-    private @Nullable Level level;
+    /** Stands above the root. */
+    private final Level top = new Level(null);
+
+    private Level level = top;
     private long remaining;
 
     // The position: `skip` bytes into run `run` of the leaf's pattern that starts at `patternAt`.
@@ -40,9 +60,21 @@ public final class RunCursor {
     private long stride;
     private long blocks;
 
-    RunCursor(Shape root) {
+    /** Goes to the first byte of {@code count} items. */
+    public RunCursor start(Layout layout, long count) {
+        return start(layout.shapeOf(count));
+    }
+
+    RunCursor start(Shape root) {
+        if (level != top) {
+            level = top;
+        }
         remaining = root.bytes();
+        repeatsLeft = 0;
+        run = 0;
+        skip = 0;
         enter(root, 0);
+        return this;
     }
 
     /**
@@ -98,6 +130,16 @@ public final class RunCursor {
         return remaining;
     }
 
+    /** Packs the next bytes of the items whose origin is given, and returns how many: at most {@code maxBytes}. */
+    public long pack(MemorySegment memory, long origin, MemorySegment packed, long at, long maxBytes) {
+        return copy(Direction.PACK, memory, origin, packed, at, maxBytes);
+    }
+
+    /** The reverse of {@link #pack}. */
+    public long unpack(MemorySegment memory, long origin, MemorySegment packed, long at, long maxBytes) {
+        return copy(Direction.UNPACK, memory, origin, packed, at, maxBytes);
+    }
+
     /**
      * Copies the next bytes, at most {@code maxBytes}, between their places in {@code memory} and {@code packed}. It
      * takes whole patterns or whole stretches of a table at a time, where {@link #next} would yield single runs.
@@ -136,7 +178,7 @@ public final class RunCursor {
         if (remaining == 0 || maxBytes <= 0) {
             return false;
         }
-        while (repeatsLeft == 0 && level != null) {
+        while (repeatsLeft == 0 && level.parent != null) {
             if (level.nextChild < level.shape.children.length) {
                 enter(level.shape.children[level.nextChild++], level.patternAt);
             } else if (--level.repeatsLeft > 0) {
@@ -151,11 +193,13 @@ public final class RunCursor {
 
     private void enter(Shape shape, long at) {
         if (shape.isLeaf()) {
-            leaf = shape;
+            if (leaf != shape) {
+                leaf = shape;
+            }
             patternAt = at + shape.origin;
             repeatsLeft = shape.repeats;
         } else {
-            level = new Level(level, shape, at);
+            level = level.descend(shape, at);
         }
     }
 

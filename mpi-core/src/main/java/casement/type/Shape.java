@@ -30,6 +30,9 @@ final class Shape {
     final Shape[] children;
     final long patternBytes;
 
+    /** The number of runs in one occurrence of the pattern. */
+    final long patternRuns;
+
     /** The number of levels above the deepest leaf. */
     final int depth;
 
@@ -41,6 +44,11 @@ final class Shape {
         this.ends = ends;
         this.children = children;
         this.patternBytes = patternBytes;
+        long runs = offsets.length;
+        for (Shape child : children) {
+            runs += child.repeats * child.patternRuns;
+        }
+        this.patternRuns = runs;
         this.depth = depth;
     }
 
@@ -52,6 +60,7 @@ final class Shape {
         this.ends = pattern.ends;
         this.children = pattern.children;
         this.patternBytes = pattern.patternBytes;
+        this.patternRuns = pattern.patternRuns;
         this.depth = pattern.depth;
     }
 

@@ -37,6 +37,11 @@ public record TypedBuffer(MemorySegment memory, long count, Layout layout, boole
         return checked(buffer, count, layout, role, true);
     }
 
+    /** Describes a buffer that a call will write, and for which {@link #checkedMemory} returned this memory. */
+    public static TypedBuffer of(@Nullable Object buffer, MemorySegment memory, long count, Layout layout) {
+        return new TypedBuffer(memory, count, layout, buffer instanceof boolean[] flags ? flags : null);
+    }
+
     /** Returns the bytes of data. */
     public long bytes() {
         return count * layout.size();
@@ -82,8 +87,7 @@ public record TypedBuffer(MemorySegment memory, long count, Layout layout, boole
     }
 
     private static TypedBuffer checked(@Nullable Object buffer, long count, Layout layout, String role, boolean write) {
-        MemorySegment memory = checkedMemory(buffer, count, layout, role, write);
-        return new TypedBuffer(memory, count, layout, write && buffer instanceof boolean[] flags ? flags : null);
+        return of(write ? buffer : null, checkedMemory(buffer, count, layout, role, write), count, layout);
     }
 
     private static long spanEnd(long count, Layout layout, String role) {

@@ -1,24 +1,110 @@
 package casement.window;
 
+import static casement.memory.Containers.NO_ADDRESS;
+
 import casement.exposure.Action;
 import casement.exposure.Mapping;
 import casement.exposure.Opcode;
 import casement.exposure.Updater;
 import casement.memory.Bytes;
+import casement.memory.Containers;
+import casement.memory.RawAccess;
 import casement.osc.Access;
 import casement.osc.Completion;
-import casement.osc.Delivery;
 import casement.type.Element;
 import casement.type.Layout;
-import casement.type.Packer;
-import casement.type.RunCursor;
 import casement.type.TypedBuffer;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
-/** Operations of any size and layout on a {@link Target}: applied to its mapping, or else submitted to its endpoint. */
+/**
+ * Operations on one run of bytes of a {@link Target}: applied to its mapping, or else submitted to its endpoint. Those
+ * that try go straight from and to the user's containers, and return false, having done nothing, if either side is not
+ * open to {@link RawAccess}.
+ */
+@SuppressWarnings("ReachabilityFenceUsage") // Nothing touches the memory after an exception.
 public final class Transfers {
     private Transfers() {}
+
+    public static boolean tryPut(Target target, @Nullable Object origin, long displacement, long bytes) {
+        long from = Containers.address(origin, bytes, false);
+        long to = from == NO_ADDRESS ? NO_ADDRESS : enter(target, target.position(displacement, bytes), bytes);
+        if (to == NO_ADDRESS) {
+            return false;
+        }
+        try {
+            RawAccess.copy(Containers.base(origin), from, null, to, bytes);
+        } finally {
+            target.leave();
+        }
+        Reference.reachabilityFence(origin);
+        target.notePut();
+        return true;
+    }
+
+    public static boolean tryGet(Target target, @Nullable Object result, long displacement, long bytes) {
+        long to = Containers.address(result, bytes, false);
+        long from = to == NO_ADDRESS ? NO_ADDRESS : enter(target, target.position(displacement, bytes), bytes);
+        if (from == NO_ADDRESS) {
+            return false;
+        }
+        try {
+            RawAccess.copy(null, from, Containers.base(result), to, bytes);
+        } finally {
+            target.leave();
+        }
+        Reference.reachabilityFence(result);
+        return true;
+    }
+
+    /** Takes only a few elements. Each container counts only if the opcode has a use for it. */
+    public static boolean tryUpdate(
+            Target target,
+            Opcode opcode,
+            @Nullable Object origin,
+            @Nullable Object result,
+            long displacement,
+            long bytes) {
+        if (!Updater.isFew(opcode, 0, bytes)) {
+            return false;
+        }
+        boolean fetches = opcode.action() == Action.FETCH;
+        long from = opcode.hasOperand() ? Containers.address(origin, bytes, opcode.isArithmetic()) : NO_ADDRESS;
+        long to = fetches ? Containers.address(result, bytes, opcode.isArithmetic()) : NO_ADDRESS;
+        if ((opcode.hasOperand() && from == NO_ADDRESS) || (fetches && to == NO_ADDRESS)) {
+            return false;
+        }
+        target.requireOrderFor(opcode);
+        long position = target.position(displacement, bytes);
+        long address = Updater.isFew(opcode, position, bytes) ? enter(target, position, bytes) : NO_ADDRESS;
+        if (address == NO_ADDRESS) {
+            return false;
+        }
+        try {
+            Object operands = from == NO_ADDRESS ? null : Containers.base(origin);
+            Object results = to == NO_ADDRESS ? null : Containers.base(result);
+            Updater.updateFew(opcode, target.stripes(), address, position, (int) bytes, operands, from, results, to);
+        } finally {
+            target.leave();
+        }
+        Reference.reachabilityFence(origin);
+        Reference.reachabilityFence(result);
+        return true;
+    }
+
+    /** As {@link Mapping#enter}, but returns an address, or {@code NO_ADDRESS} with nothing to leave. */
+    private static long enter(Target target, long position, long bytes) {
+        long offset = target.enter(position, bytes);
+        if (offset == Mapping.UNMAPPED) {
+            return NO_ADDRESS;
+        }
+        long address = target.addressOf(offset, bytes);
+        if (address == NO_ADDRESS) {
+            target.leave();
+        }
+        return address;
+    }
 
     /**
      * An operation on one run of bytes, with operands and results at the start of segments that the caller has checked.
@@ -54,58 +140,6 @@ public final class Transfers {
         }
     }
 
-    /** An operation on {@code count} items of a layout, with buffers that the caller has checked and matched to them. */
-    public static void typed(
-            Target target,
-            Opcode opcode,
-            @Nullable TypedBuffer origin,
-            @Nullable TypedBuffer result,
-            long displacement,
-            long count,
-            Layout layout,
-            @Nullable Completion completion) {
-        target.requireOrderFor(opcode);
-        long position = target.position(displacement, layout.spanStart(count), layout.spanEnd(count));
-        if (!applyToMapping(target, opcode, origin, result, position, count, layout)) {
-            target.busyEndpoint().submit(new Access(opcode, position, count, layout, origin, result), completion);
-        }
-    }
-
-    /** A put, and then an update of a word that is seen only after the data. The origin is free on return. */
-    public static void putSignal(
-            Target target,
-            TypedBuffer origin,
-            long displacement,
-            long count,
-            Layout layout,
-            Opcode signal,
-            long signalDisplacement,
-            long value) {
-        target.requireOrderFor(signal);
-        long signalPosition = target.position(signalDisplacement, Long.BYTES);
-        boolean hasData = origin.bytes() > 0;
-        long position = hasData ? target.position(displacement, layout.spanStart(count), layout.spanEnd(count)) : 0;
-        // Looking the word up first keeps the data from being written when the signal would be refused.
-        boolean signalIsMapped = target.enter(signalPosition, Long.BYTES) != Mapping.UNMAPPED;
-        if (signalIsMapped) {
-            target.leave();
-            if (!hasData || applyToMapping(target, Opcode.PUT, origin, null, position, count, layout)) {
-                target.update(signal, signalDisplacement, value);
-                target.alert();
-                return;
-            }
-        }
-        Access access = new Access(Opcode.PUT, position, hasData ? count : 0, layout, origin, null);
-        access.setSignal(new Access.Signal(signal, signalPosition, value));
-        Completion completion = new Completion(false);
-        target.busyEndpoint().submit(access, completion);
-        target.await(completion);
-        if (signalIsMapped) {
-            // This rank's next accumulate on the word would go through the mapping, and overtake the signal.
-            Epochs.report(target.flush());
-        }
-    }
-
     private static void submitDense(
             Target target,
             Opcode opcode,
@@ -118,62 +152,5 @@ public final class Transfers {
         TypedBuffer origin = operands == null ? null : new TypedBuffer(operands, bytes, raw);
         TypedBuffer result = results == null ? null : new TypedBuffer(results, bytes, raw);
         target.busyEndpoint().submit(new Access(opcode, position, bytes, raw, origin, result), completion);
-    }
-
-    /** Returns false, having done nothing, if the target's memory is not mapped. */
-    private static boolean applyToMapping(
-            Target target,
-            Opcode opcode,
-            @Nullable TypedBuffer origin,
-            @Nullable TypedBuffer result,
-            long position,
-            long count,
-            Layout layout) {
-        long start = layout.spanStart(count);
-        long offset = target.enter(position + start, layout.spanEnd(count) - start);
-        if (offset == Mapping.UNMAPPED) {
-            return false;
-        }
-        try {
-            MemorySegment memory = target.segment();
-            if (opcode.action() == Action.PUT && origin != null) {
-                Packer.copy(origin.memory(), 0, origin.count(), origin.layout(), memory, offset - start, count, layout);
-                target.notePut();
-            } else if (opcode.action() == Action.GET && result != null) {
-                Packer.copy(memory, offset - start, count, layout, result.memory(), 0, result.count(), result.layout());
-                result.writeBack();
-            } else {
-                update(target, offset - start, new Access(opcode, position, count, layout, origin, result));
-            }
-            return true;
-        } finally {
-            target.leave();
-        }
-    }
-
-    private static void update(Target target, long offset, Access access) {
-        TypedBuffer operands = access.operands();
-        TypedBuffer results = access.results();
-        RunCursor runs = access.runs();
-        for (long done = 0; runs.next(access.stretchAt(done)); done += runs.blockLength() * runs.blocks()) {
-            Opcode opcode = access.opcodeAt(done);
-            Updater.update(
-                    opcode,
-                    target.stripes(),
-                    target.segment(),
-                    offset + runs.offset(),
-                    access.position() + runs.offset(),
-                    runs.blockLength(),
-                    runs.stride(),
-                    runs.blocks(),
-                    operands == null || !opcode.hasOperand() ? null : operands.memory(),
-                    done,
-                    results == null ? null : results.memory(),
-                    done);
-        }
-        Delivery delivery = access.delivery();
-        if (delivery != null) {
-            delivery.deliver();
-        }
     }
 }
