@@ -150,7 +150,7 @@ public final class Messenger {
         return start(send, false, false);
     }
 
-    /** A program's blocking send, which makes no garbage for dense data. Not for handlers. */
+    /** A program's blocking send, which makes no garbage. Not for handlers. */
     public void sendAndWait(
             SendMode mode, Context context, int dest, int tag, MemorySegment memory, long count, Layout layout) {
         if (!sendAtOnce(mode, context, dest, tag, memory, count, layout)) {

@@ -8,7 +8,7 @@ import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
 import casement.type.Element;
 import casement.type.Layout;
-import casement.type.Packer;
+import casement.type.RunCursor;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +26,10 @@ final class Payload {
     private long bytes;
     private long moved;
 
-    /** Null if the data is one run. */
-    private @Nullable Packer packer;
+    /** Whether the data is one run. If not, the cursor is at the next byte. */
+    private boolean dense = true;
+
+    private @Nullable RunCursor cursor;
 
     private @Nullable Block pinned;
 
@@ -44,7 +46,10 @@ final class Payload {
     /** Goes back to the first byte. */
     void rewind() {
         moved = 0;
-        packer = layout.isDense() || bytes == 0 ? null : new Packer(memory, at, count, layout);
+        dense = layout.isDense() || bytes == 0;
+        if (!dense) {
+            cursor().start(layout, count);
+        }
     }
 
     MemorySegment memory() {
@@ -61,7 +66,7 @@ final class Payload {
     }
 
     boolean isDense() {
-        return packer == null;
+        return dense;
     }
 
     boolean isConfined() {
@@ -80,20 +85,20 @@ final class Payload {
 
     /** Copies the next bytes out. */
     void read(MemorySegment to, long toAt, long length) {
-        if (packer == null) {
+        if (dense) {
             Bytes.copy(memory, position(), to, toAt, length);
         } else {
-            packer.pack(to, toAt, length);
+            cursor().pack(memory, at, to, toAt, length);
         }
         moved += length;
     }
 
     /** Copies the next bytes in. */
     void write(MemorySegment from, long fromAt, long length) {
-        if (packer == null) {
+        if (dense) {
             Bytes.copy(from, fromAt, memory, position(), length);
         } else {
-            packer.unpack(from, fromAt, length);
+            cursor().unpack(memory, at, from, fromAt, length);
         }
         moved += length;
     }
@@ -138,7 +143,14 @@ final class Payload {
             pinned = null;
         }
         memory = MemorySegment.NULL;
-        packer = null;
+        dense = true;
+    }
+
+    private RunCursor cursor() {
+        if (cursor == null) {
+            cursor = new RunCursor();
+        }
+        return cursor;
     }
 
     private void moveTo(MemorySegment copy) {

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import casement.memory.Bytes;
 import casement.memory.SegmentKind;
 import casement.type.Element;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiConsumer;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -26,6 +28,10 @@ class OperatorTest {
     private static final int AT = 3;
 
     private final Random random = new Random(25);
+
+    /** Kernels stage memory that another thread could close, and work on any other in place. */
+    @AutoClose
+    private final Arena shared = Arena.ofShared();
 
     /** Unaligned operands amid noise, and the bytes that the output must hold afterwards. */
     private final class Operands {
@@ -90,6 +96,17 @@ class OperatorTest {
                 operator.combine(element, operands.left, AT, operands.right, AT, operands.out, AT, elements);
                 operands.verify();
             }
+        });
+    }
+
+    @Test
+    void stagedArraysMatchTheModel() {
+        forEachPairing((operator, element) -> {
+            int elements = 4100 / element.extent() + 1;
+            Operands operands = new Operands(variant(operator, element), elements, random.nextBoolean());
+            MemorySegment left = shared.allocate(operands.left.byteSize()).copyFrom(operands.left);
+            operator.combine(element, left, AT, operands.right, AT, operands.out, AT, elements);
+            operands.verify();
         });
     }
 

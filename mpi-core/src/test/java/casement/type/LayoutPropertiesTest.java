@@ -6,18 +6,24 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import casement.memory.SegmentKind;
 import casement.type.TypeMap.Entry;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Compares random nests of every constructor with a type map that is written out in full. */
 class LayoutPropertiesTest {
     private static final int CASES = Integer.getInteger("layout.cases", 400);
     private static final List<SegmentKind> KINDS = List.of(SegmentKind.NATIVE, SegmentKind.BYTES, SegmentKind.DOUBLES);
+
+    /** Memory that another thread could close is copied by other loops than the rest. */
+    @AutoClose
+    private static final Arena SHARED = Arena.ofShared();
 
     private interface Property {
         void check(TypeMap map, int count, Random random);
@@ -29,7 +35,9 @@ class LayoutPropertiesTest {
             long origin = -Arrays.stream(offsets).min().orElse(0) + random.nextInt(8);
             byte[] noise = new byte[(int) (origin + Arrays.stream(offsets).max().orElse(0) + 16) & -8];
             random.nextBytes(noise);
-            MemorySegment segment = KINDS.get(random.nextInt(KINDS.size())).allocate(noise.length);
+            MemorySegment segment = random.nextInt(3) == 0
+                    ? SHARED.allocate(noise.length)
+                    : KINDS.get(random.nextInt(KINDS.size())).allocate(noise.length);
             return new Memory(segment.copyFrom(MemorySegment.ofArray(noise)), origin);
         }
 

@@ -80,6 +80,29 @@ class AtomicityTest extends WindowSuite {
                 rank == 0 ? expected : new long[count], local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
     }
 
+    @Test
+    void stridedAndDenseAccumulatesLoseNoUpdate() {
+        int count = 12_000;
+        int rounds = 20;
+        open(4 + 8L * count);
+        long[] ones = LongStream.generate(() -> 1).limit(count).toArray();
+        Datatype everyOther = committed(Datatype.createVector(count / 2, 1, 2, MPI.LONG));
+        epoch(Sync.FENCE, () -> {
+            for (int round = rank; round < rank + rounds; round++) {
+                if (round % 2 == 0) {
+                    add(ones, 0, count);
+                } else {
+                    win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 4), 1, everyOther, MPI.SUM);
+                    win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 12), 1, everyOther, MPI.SUM);
+                }
+            }
+        });
+        long each = rank == 0 ? (long) rounds * size : 0;
+        assertArrayEquals(
+                LongStream.generate(() -> each).limit(count).toArray(),
+                local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
+    }
+
     private void add(long[] values, int first, int count) {
         win.accumulate(values, count, MPI.LONG, 0, at(0, 4 + 8L * first), count, MPI.LONG, MPI.SUM);
     }

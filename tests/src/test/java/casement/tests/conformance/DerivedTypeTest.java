@@ -93,6 +93,33 @@ class DerivedTypeTest extends WindowSuite {
     }
 
     @Test
+    void longFetchesWithShortOrLongRunsTouchEachElementOnce() {
+        int count = 7000;
+        open(4L * 3 * count);
+        for (int run : new int[] {1, 7, 100}) {
+            for (boolean spread : new boolean[] {false, true}) {
+                store(MemorySegment.ofArray(counting(0, 3 * count)));
+                Datatype theirs = committed(Datatype.createVector(count / run, run, 3L * run, MPI.INT));
+                int step = spread ? 2 : 1;
+                Datatype own = committed(Datatype.createVector(count, 1, step, MPI.INT));
+                int[] operands = counting(1, step * count);
+                int[] old = new int[step * count];
+                epoch(() -> win.getAccumulate(operands, 1, own, old, 1, own, next, at(next, 0), 1, theirs, MPI.SUM));
+
+                int[] expected = counting(0, 3 * count);
+                int[] expectedOld = new int[step * count];
+                for (int i = 0; i < count; i++) {
+                    int place = i / run * 3 * run + i % run;
+                    expectedOld[step * i] = place;
+                    expected[place] += operands[step * i];
+                }
+                assertArrayEquals(expected, localInts());
+                assertArrayEquals(expectedOld, old);
+            }
+        }
+    }
+
+    @Test
     void nestedStructsLeaveTheirGapsAlone() {
         Datatype inner = freedLater(
                 Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.SHORT, MPI.DOUBLE}));
