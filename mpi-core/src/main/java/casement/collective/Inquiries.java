@@ -7,14 +7,12 @@ import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.FrameHandler;
-import casement.memory.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,9 +87,7 @@ final class Inquiries implements FrameHandler {
         if (frame.kind() == INQUIRY) {
             engine.activity().probeReceived();
         }
-        byte[] bytes = new byte[frame.length() - 1];
-        Bytes.copy(frame.memory(), frame.offset(1, bytes.length), MemorySegment.ofArray(bytes), 0, bytes.length);
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(frame.toArray(1)))) {
             Circle circle = services.circle(in.readLong());
             if (circle == null) {
                 return; // Not made yet, or freed. A rank that still waits will ask again.
@@ -186,8 +182,6 @@ final class Inquiries implements FrameHandler {
     }
 
     private void send(int worldRank, byte[] frame) {
-        Channel channel = engine.channel(worldRank);
-        channel.claimOrSpill(frame.length).putBytes(0, MemorySegment.ofArray(frame), 0, frame.length);
-        channel.commit();
+        engine.channel(worldRank).send(frame);
     }
 }

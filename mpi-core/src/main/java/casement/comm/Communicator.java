@@ -101,11 +101,6 @@ public final class Communicator {
         return all;
     }
 
-    /** Returns a duplicate for the library's own use, which does not count as a team. */
-    public Communicator duplicate(String call) {
-        return Formation.forLibrary(registry, this).agree(call);
-    }
-
     /** Returns a duplicate for the program. */
     public Communicator duplicateTeam(String call) {
         return deriveOwn(call, ranks);
@@ -113,7 +108,7 @@ public final class Communicator {
 
     /** Begins what {@link #duplicateTeam} does, and hands {@code result} the duplicate, or null, when it is finished. */
     public Operation startDuplicate(String call, Consumer<@Nullable Communicator> result) {
-        return Formation.forTeam(registry, this, ranks).startAgreeing(call, result);
+        return new Formation(registry, this, ranks).startAgreeing(call, result);
     }
 
     /**
@@ -125,13 +120,13 @@ public final class Communicator {
         if (members.contains(registry.engine.rank())) {
             return deriveOwn(call, members);
         }
-        Formation.forTeam(registry, this, RankSet.EMPTY).abstain(call);
+        new Formation(registry, this, RankSet.EMPTY).abstain(call);
         return null;
     }
 
     /** As {@link #derive}, for a subset of the ranks that has this one in it. */
     public Communicator deriveOwn(String call, RankSet members) {
-        return Formation.forTeam(registry, this, members).agree(call);
+        return new Formation(registry, this, members).agree(call);
     }
 
     /** As {@link #derive}, but collective over {@code members} only. */

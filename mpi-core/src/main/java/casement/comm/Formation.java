@@ -27,23 +27,13 @@ final class Formation {
     private final Communicators registry;
     private final Communicator parent;
     private final RankSet members;
-    private final boolean isTeam;
     private final long[] ballot = new long[2];
     private boolean holdsPlace;
 
-    private Formation(Communicators registry, Communicator parent, RankSet members, boolean isTeam) {
+    Formation(Communicators registry, Communicator parent, RankSet members) {
         this.registry = registry;
         this.parent = parent;
         this.members = members;
-        this.isTeam = isTeam;
-    }
-
-    static Formation forTeam(Communicators registry, Communicator parent, RankSet members) {
-        return new Formation(registry, parent, members, true);
-    }
-
-    static Formation forLibrary(Communicators registry, Communicator parent) {
-        return new Formation(registry, parent, parent.ranks(), false);
     }
 
     /** Takes part as a member. */
@@ -84,7 +74,7 @@ final class Formation {
         if (parent.rank() == 0) {
             ballot[ID] = registry.newId();
         }
-        if (isTeam && members.size() > 0) {
+        if (members.size() > 0) {
             holdsPlace = registry.takePlace();
             ballot[REFUSAL] = holdsPlace ? 0 : (long) registry.maxTeams << Integer.SIZE | registry.engine.rank();
         }
@@ -111,6 +101,6 @@ final class Formation {
     }
 
     private Communicator open(String call) {
-        return registry.open(ballot[ID], members, "an unnamed communicator from ".concat(call), isTeam);
+        return registry.open(ballot[ID], members, "an unnamed communicator from ".concat(call), true);
     }
 }

@@ -7,7 +7,6 @@ import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.FrameHandler;
 import casement.pmi.Bootstrap;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -86,8 +85,7 @@ public final class StandstillDetector implements FrameHandler, Runnable {
     @Override
     public void onFrame(Channel from, Frame frame) {
         activity.probeReceived();
-        byte[] bytes = new byte[frame.length() - 1];
-        frame.getBytes(1, MemorySegment.ofArray(bytes), 0, bytes.length);
+        byte[] bytes = frame.toArray(1);
         if (frame.kind() == TOKEN) {
             takeToken(ByteBuffer.wrap(bytes));
         } else {

@@ -1,6 +1,5 @@
 package casement.link;
 
-import java.lang.foreign.MemorySegment;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -97,9 +96,7 @@ public final class Activity {
 
     /** Sends a probe, without blocking. Its handler calls {@link #probeReceived}. */
     public void sendProbe(int rank, byte[] frame) {
-        Channel channel = engine.channel(rank);
-        channel.claimOrSpill(frame.length).putBytes(0, MemorySegment.ofArray(frame), 0, frame.length);
-        channel.commit();
+        engine.channel(rank).send(frame);
         probesSent++;
     }
 

@@ -68,6 +68,12 @@ public final class Channel implements Link {
         return new Frame().wrap(claimedSpill.bytes, 0, length);
     }
 
+    /** Commits a ready-made frame, as {@link #claimOrSpill} allows. For rare frames. */
+    public void send(byte[] frame) {
+        claimOrSpill(frame.length).putBytes(0, MemorySegment.ofArray(frame), 0, frame.length);
+        commit();
+    }
+
     /** Room for a frame, after waiting for it if need be. Other threads and handlers may run meanwhile. */
     public Frame claimOrWait(int length) {
         Frame frame = claim(length);

@@ -57,8 +57,6 @@ public final class Departures implements FrameHandler {
     }
 
     private void send(int rank, int kind) {
-        Channel channel = engine.channel(rank);
-        channel.claimOrSpill(1).putByte(0, kind);
-        channel.commit();
+        engine.channel(rank).send(new byte[] {(byte) kind});
     }
 }

@@ -94,8 +94,11 @@ public final class Frame {
         return Bytes.getLong(memory, offset(at, Long.BYTES));
     }
 
-    public long getWord(int at, int bytes) {
-        return Bytes.getWord(memory, offset(at, bytes), bytes);
+    /** The bytes from an offset to the frame's end, as an array that outlives the frame. */
+    public byte[] toArray(int from) {
+        byte[] bytes = new byte[Math.max(0, length - from)];
+        getBytes(from, MemorySegment.ofArray(bytes), 0, bytes.length);
+        return bytes;
     }
 
     /** Copies bytes out of the frame. */
@@ -120,11 +123,6 @@ public final class Frame {
 
     public Frame putLong(int at, long value) {
         Bytes.putLong(memory, offset(at, Long.BYTES), value);
-        return this;
-    }
-
-    public Frame putWord(int at, int bytes, long word) {
-        Bytes.putWord(memory, offset(at, bytes), bytes, word);
         return this;
     }
 

@@ -125,11 +125,6 @@ public final class Messenger {
         return start(newSend(context, dest, tag, stamp, from, at, bytes, Payload.BYTES), false, false);
     }
 
-    /** Starts a standard send. */
-    public Send send(Context context, int dest, int tag, int stamp, TypedBuffer data) {
-        return start(newSend(context, dest, tag, stamp, data.memory(), 0, data.count(), data.layout()), false, false);
-    }
-
     /** Starts a program's nonblocking send. Not for handlers. */
     public Operation startSend(
             SendMode mode, Context context, int dest, int tag, MemorySegment memory, long count, Layout layout) {
@@ -202,11 +197,6 @@ public final class Messenger {
     /** As {@link #recycle(Receive)}. */
     public void recycle(Send send) {
         spareSends.put(send);
-    }
-
-    /** Withdraws a receive, unless a message has matched it. */
-    public void cancel(Receive receive) {
-        receive.cancel();
     }
 
     /** The oldest unexpected message that matches, which stays queued. */

@@ -127,8 +127,7 @@ final class Frames {
     }
 
     static MpiError readError(Frame answer) {
-        byte[] text = new byte[answer.length() - REPLY_DATA_OFFSET];
-        answer.getBytes(REPLY_DATA_OFFSET, MemorySegment.ofArray(text), 0, text.length);
+        byte[] text = answer.toArray(REPLY_DATA_OFFSET);
         return new MpiError(ErrorClass.of(answer.getByte(DETAIL_OFFSET)), new String(text, UTF_8), null);
     }
 

@@ -105,9 +105,7 @@ final class Session implements Poller {
     private void holdBack(Frame frame) {
         heldBytes += frame.length();
         require(heldBytes <= MAX_HELD_BYTES && frame.bulkLength() == 0, "too much data behind a lock not yet granted");
-        byte[] copy = new byte[frame.length()];
-        frame.getBytes(0, MemorySegment.ofArray(copy), 0, copy.length);
-        heldBack.add(copy);
+        heldBack.add(frame.toArray(0));
     }
 
     private void resume() {
