@@ -32,6 +32,9 @@ public final class Bootstrap implements AutoCloseable {
     /** A key that exists only if the job's nodes are simulated. */
     public static final String SIMULATED_KEY = "casement-simulated";
 
+    /** The start of the keys that only ranks of the same node read, so that they need not travel to every host. */
+    public static final String NODE_KEYS = "node.";
+
     /** The length of the job's secret. */
     public static final int SECRET_BYTES = 32;
 
@@ -94,6 +97,11 @@ public final class Bootstrap implements AutoCloseable {
     /** Tells, even before {@link #connect}, whether a launcher that serves PMI started this process. */
     public static boolean isLaunched() {
         return System.getenv("PMI_RANK") != null || System.getenv("PMI_PORT") != null;
+    }
+
+    /** Tells whether a key, as the launcher gets it, is one of the {@link #NODE_KEYS}. */
+    public static boolean isForOwnNode(String pmiKey) {
+        return pmiKey.startsWith(NODE_KEYS, pmiKey.indexOf('-') + 1);
     }
 
     /** Returns this process's world rank. */

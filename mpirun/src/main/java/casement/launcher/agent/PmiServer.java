@@ -2,6 +2,7 @@ package casement.launcher.agent;
 
 import casement.error.MpiError;
 import casement.launcher.agent.Protocol.Stage;
+import casement.pmi.Bootstrap;
 import casement.pmi.PmiLine;
 import casement.pmi.Wire;
 import java.io.IOException;
@@ -136,9 +137,7 @@ final class PmiServer implements AutoCloseable {
                 PmiLine.of("appnum")
                         .with("appnum", Objects.requireNonNull(ranks.get(rank)).program());
             case "put" -> {
-                launcher.accept(PmiLine.of(Protocol.VALUE)
-                        .with("key", request.word("key"))
-                        .with("value", request.word("value")));
+                put(request.word("key"), request.word("value"));
                 yield PmiLine.of("put_result");
             }
             case "get" -> {
@@ -152,6 +151,14 @@ final class PmiServer implements AutoCloseable {
             }
             default -> PmiLine.of("error").with("rc", -1).with("msg", "unknown_command");
         };
+    }
+
+    private void put(String key, String value) {
+        if (Bootstrap.isForOwnNode(key)) {
+            store.put(key, value);
+        } else {
+            launcher.accept(PmiLine.of(Protocol.VALUE).with("key", key).with("value", value));
+        }
     }
 
     private void enterBarrier(Wire wire) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Offers the transport between the ranks of one node. */
 public final class ShmTransportProvider implements TransportProvider {
-    private static final String KEY = "shm";
+    private static final String KEY = Bootstrap.NODE_KEYS + "shm";
 
     /** For {@link java.util.ServiceLoader}. */
     public ShmTransportProvider() {}
