@@ -26,7 +26,10 @@ final class Mailbox {
     private static final int APART = 128;
     private static final int KNOCKS_OFFSET = APART;
     private static final int JOIN_YIELDS = 100;
-    private static final long JOIN_PAUSE_NANOS = 200_000;
+    private static final long FIRST_JOIN_PAUSE_NANOS = 200_000;
+
+    /** Pauses grow by an eighth up to this, or the waiting ranks of a crowded node would take the cores from the rest. */
+    private static final long LAST_JOIN_PAUSE_NANOS = 20_000_000;
 
     private final UnsafeBuffer memory;
     private final int setWords;
@@ -64,11 +67,13 @@ final class Mailbox {
 
     /** Waits for the owner to {@link #join}. If it dies instead, the launcher ends this process too. */
     BitSet awaitAttached() {
+        long pause = FIRST_JOIN_PAUSE_NANOS;
         for (int looks = 0; memory.getLongAcquire(joinedOffset) == 0; looks++) {
             if (looks < JOIN_YIELDS) {
                 Thread.yield();
             } else {
-                LockSupport.parkNanos(JOIN_PAUSE_NANOS);
+                LockSupport.parkNanos(pause);
+                pause = Math.min(pause + pause / 8, LAST_JOIN_PAUSE_NANOS);
             }
         }
         long[] words = new long[setWords];
