@@ -115,6 +115,8 @@ class LoadTest {
     }
 
     @Tag("long")
+    @MpiTest(timeoutSeconds = 300)
+    @MpiTest(nodes = 2, timeoutSeconds = 300)
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void threeGibibytesTravelInOneMessage(boolean libraryMemory) {
