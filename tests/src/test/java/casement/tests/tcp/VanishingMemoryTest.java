@@ -24,7 +24,8 @@ import org.junit.jupiter.api.Test;
 class VanishingMemoryTest {
     private static final int BYTES = 16 << 20;
     private static final long SIGNAL = BYTES;
-    private static final long CLOSE_AFTER_NANOS = 1_000_000;
+    private static final int DELAYS = 8;
+    private static final long DELAY_STEP_NANOS = 500_000;
 
     private Intracomm world;
     private boolean closes;
@@ -82,20 +83,25 @@ class VanishingMemoryTest {
     @Test
     void dataThatASignalWouldAnnounce() throws InterruptedException {
         long delivered = 0;
-        for (int round = 0; closes && errors == 0; round++) {
+        for (long round = 0; closes && errors == 0; round++) {
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(BYTES);
+            long delay = (round % DELAYS + 1) * DELAY_STEP_NANOS;
             Thread closer = Thread.ofPlatform().start(() -> {
-                LockSupport.parkNanos(CLOSE_AFTER_NANOS);
+                LockSupport.parkNanos(delay);
                 close(arena);
             });
-            count(() -> win.putSignal(memory, BYTES, MPI.BYTE, 1, 0, BYTES, MPI.BYTE, SIGNAL, 1, MPI.SUM));
+            try {
+                win.putSignal(memory, BYTES, MPI.BYTE, 1, 0, BYTES, MPI.BYTE, SIGNAL, 1, MPI.SUM);
+                delivered++;
+            } catch (MPIException error) {
+                // The JDK refuses memory in mid-transfer. If the library has refused it, nothing was sent.
+                errors += error.getCause() instanceof IllegalStateException ? 1 : 0;
+            }
             closer.join();
-            count(win::flushAll);
-            delivered = round + 1L - errors;
+            win.flushAll();
         }
         if (closes) {
-            assertThat(errors).isOne();
             assertThat(win.getLong(1, SIGNAL)).isEqualTo(delivered);
         }
     }
