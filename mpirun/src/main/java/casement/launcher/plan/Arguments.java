@@ -107,7 +107,7 @@ final class Arguments {
 
     private CommandLine parse(Options options, List<String> words) {
         DefaultParser parser = new DefaultParser(false) {
-            /** Would read a mistyped {@code -launcher} as {@code -l} and the program {@code auncher}. */
+            // Would read a mistyped -launcher as -l and the program "auncher".
             @Override
             protected void handleConcatenatedOptions(String token) throws ParseException {
                 throw new UnrecognizedOptionException(token, token);
