@@ -12,6 +12,7 @@ import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.launcher.EngineFilter;
 import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.LauncherDiscoveryRequest;
+import org.junit.platform.launcher.LauncherSession;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherConfig;
@@ -55,14 +56,17 @@ final class Rank implements TestExecutionListener {
 
     private void serve() throws IOException {
         // Listeners on the class path belong to the build tool or IDE, and report from the driver.
-        Launcher junit = LauncherFactory.create(LauncherConfig.builder()
+        LauncherConfig config = LauncherConfig.builder()
                 .enableTestExecutionListenerAutoRegistration(false)
                 .enablePostDiscoveryFilterAutoRegistration(false)
                 .addTestExecutionListeners(this)
-                .build());
-        send(Report.Kind.READY, null);
-        for (String test = wire.readTest(); test != null; test = wire.readTest()) {
-            run(junit, test);
+                .build();
+        // Without a session, JUnit would search the class path for its engines again for every test.
+        try (LauncherSession session = LauncherFactory.openSession(config)) {
+            send(Report.Kind.READY, null);
+            for (String test = wire.readTest(); test != null; test = wire.readTest()) {
+                run(session.getLauncher(), test);
+            }
         }
     }
 

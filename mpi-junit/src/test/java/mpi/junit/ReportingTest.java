@@ -62,6 +62,7 @@ class ReportingTest {
         return EngineTestKit.engine("junit-jupiter")
                 .selectors(selectClass(fixture))
                 .configurationParameter(ON_PURPOSE, "true")
+                .configurationParameter("casement.junit.jvmOptions", "-XX:TieredStopAtLevel=1")
                 .configurationParameters(parameters)
                 .execute()
                 .testEvents()
