@@ -1,8 +1,8 @@
 package casement.tests.cluster;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import casement.tests.Await;
+import casement.tests.Needs;
 import casement.tests.Run;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Hosts for tests: {@code node0}, {@code node1}, ..., each with its own network, host name, processes and {@code
@@ -21,8 +20,6 @@ import java.util.stream.Stream;
  * closes, so even a killed test leaves nothing running.
  */
 public final class Cluster implements AutoCloseable {
-    private static final String PATH = System.getenv("PATH") + ":/usr/sbin:/sbin";
-
     private final Path directory;
     private final List<Process> keepers = new ArrayList<>();
 
@@ -40,13 +37,9 @@ public final class Cluster implements AutoCloseable {
      * @param programs what the test needs besides ssh and iproute2
      */
     public static Cluster start(int hosts, Path directory, String... programs) throws IOException {
-        Stream.concat(Stream.of("unshare", "nsenter", "ip", "ssh", "ssh-keygen", "sshd"), Stream.of(programs))
-                .forEach(program -> assumeTrue(isInstalled(program), "this test needs the program " + program));
-        assumeTrue(
-                Run.command("unshare", "--net", "--mount", "--pid", "--fork", "true")
-                                .status()
-                        == 0,
-                "this test needs root, to make network namespaces");
+        Needs.programs("nsenter", "ip", "ssh", "ssh-keygen", "sshd");
+        Needs.programs(programs);
+        Needs.namespaces();
         Cluster cluster = new Cluster(directory);
         try {
             cluster.build(hosts);
@@ -116,7 +109,7 @@ public final class Cluster implements AutoCloseable {
             String plugIn =
                     "ip link add name port%1$d type veth peer name eth0 netns %2$d; ip link set port%1$d master lan up"
                             .formatted(host, first);
-            Run.command("nsenter", "--target=" + bridge, "--net", "env", "PATH=" + PATH, "sh", "-ec", plugIn)
+            Run.command("nsenter", "--target=" + bridge, "--net", "env", "PATH=" + Needs.PATH, "sh", "-ec", plugIn)
                     .succeeded();
             Run.command(on(
                             host,
@@ -203,12 +196,8 @@ public final class Cluster implements AutoCloseable {
         ProcessBuilder builder = Run.process(
                 "nsenter", "--target=" + process, "--net", "--uts", "--mount", "--pid", "env", "--chdir=" + Run.ROOT);
         builder.command().addAll(List.of(command));
-        builder.environment().put("PATH", PATH);
+        builder.environment().put("PATH", Needs.PATH);
         return builder;
-    }
-
-    private static boolean isInstalled(String program) {
-        return Stream.of(PATH.split(":")).anyMatch(place -> Files.isExecutable(Path.of(place, program)));
     }
 
     private static String pidNamespace(long process) {

@@ -2,9 +2,9 @@ package casement.tests.load;
 
 import static casement.tests.Errors.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import casement.tests.Launch;
+import casement.tests.Needs;
 import casement.tests.Run;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -88,7 +88,7 @@ class TightHostTest {
     }
 
     private static Run withSmallDevShm(String backend, Class<?> main, Object... arguments) {
-        assumeTrue(Run.command("unshare", "--mount", "true").status() == 0, "making namespaces needs root");
+        Needs.namespaces();
         return Launch.brief(Placement.of(2).with("shmem", backend))
                 .runAfter(
                         List.of("unshare", "--mount", "sh"),

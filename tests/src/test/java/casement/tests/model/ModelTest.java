@@ -37,9 +37,9 @@ class ModelTest {
     @ParameterizedTest
     @MethodSource("jobs")
     void randomProgramsAgreeWithTheModel(Placement placement, Threads level) {
-        check(
-                placement,
-                Launch.brief(placement).run(RandomProgram.class, seed(placement, level), level, QUICK_OPERATIONS));
+        // One job, which uses both transports, keeps the JVM's default compilers.
+        Launch launch = level == Threads.SERIALIZED ? Launch.of(placement) : Launch.brief(placement);
+        check(placement, launch.run(RandomProgram.class, seed(placement, level), level, QUICK_OPERATIONS));
     }
 
     @Test

@@ -1,8 +1,8 @@
 package casement.tests.shm;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import casement.tests.Needs;
 import casement.tests.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -99,7 +99,7 @@ class MemoryLimitsTest {
     @ParameterizedTest
     @ValueSource(strings = {"memfd", "file"})
     void ranksShareMemoryOnlyWhereTheyReallyCan(String backend) {
-        assumeNamespaces();
+        Needs.namespaces();
         List<String> rank = List.of(java(AGRONA_OPTION, Programs.Neighbours.class.getName()));
         List<String> arguments = new ArrayList<>(List.of("--mca", "shmem", backend, "-np", "2"));
         arguments.addAll(rank);
@@ -132,7 +132,7 @@ class MemoryLimitsTest {
 
     /** Runs {@link Programs.Allocate} on two ranks, in a mount namespace that a shell command has prepared. */
     private static Run allocateAfter(String setUp, String backend, String... mib) {
-        assumeNamespaces();
+        Needs.namespaces();
         List<String> all = new ArrayList<>(List.of("-np", "2", "--mca", "shmem", backend));
         all.addAll(List.of(java(AGRONA_OPTION, Programs.Allocate.class.getName())));
         all.addAll(List.of(mib));
@@ -141,14 +141,6 @@ class MemoryLimitsTest {
                 new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", setUp + " && exec \"$@\"", "sh"));
         command.addAll(mpirun.command());
         return Run.command(mpirun.command(command)).succeeded();
-    }
-
-    private static void assumeNamespaces() {
-        assumeTrue(
-                Run.command("unshare", "--pid", "--fork", "--mount-proc", "true")
-                                .status()
-                        == 0,
-                "making namespaces needs root");
     }
 
     private static void killRanks(Run.Started job, int ranks) throws InterruptedException {
