@@ -124,9 +124,9 @@ class CapacityTest {
             }
             transfer(memory, 0, 3, () -> {
                 if (rank == 0) {
-                    world.send(memory, (int) longs, MPI.LONG, 1, 0);
+                    world.send(memory, longs, MPI.LONG, 1, 0);
                 } else {
-                    world.recv(memory, (int) longs, MPI.LONG, 0, 0);
+                    world.recv(memory, longs, MPI.LONG, 0, 0);
                 }
             });
             if (library) {

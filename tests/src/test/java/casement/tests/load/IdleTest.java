@@ -67,7 +67,7 @@ class IdleTest {
         int turns = 100;
         MemorySegment counter = MemorySegment.ofArray(new long[1]);
         try (Win win = Win.create(counter, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
-            while (rank == 0 && counter.get(JAVA_LONG, 0) < 3 * turns) {
+            while (rank == 0 && counter.get(JAVA_LONG, 0) < 3L * turns) {
                 Thread.sleep(20);
             }
             for (int i = 0; rank > 0 && i < turns; i++) {
