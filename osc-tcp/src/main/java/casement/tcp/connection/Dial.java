@@ -123,9 +123,12 @@ final class Dial {
             });
         }
 
-        /** A program that is not the rank looks just like a paused rank, so the user has to judge. */
+        /**
+         * A program that is not the rank looks just like a paused rank, so the user has to judge. A sentinel's address has
+         * led to the rank already, and nothing waits for it.
+         */
         private void reportSilence() {
-            if (!over && channel.isActive()) {
+            if (purpose != Purpose.SENTINEL && !over && channel.isActive()) {
                 List<String> outcomes = new ArrayList<>(failures);
                 outcomes.add(Endpoints.describe(route) + ": accepted, but silent for host_timeout");
                 connector.silent(peer, String.join("; ", outcomes));
