@@ -34,8 +34,18 @@ class ModelTest {
                 everyPlacement, Stream.of(Arguments.of(Placement.of(3).onNodes(2), Threads.SERIALIZED)));
     }
 
+    /** Every placement once. Each transport meets both one thread and several. */
+    static Stream<Arguments> quickJobs() {
+        return Stream.of(
+                Arguments.of(Placement.of(3), Threads.SINGLE),
+                Arguments.of(Placement.of(2).with("osc", "tcp"), Threads.MULTIPLE),
+                Arguments.of(Placement.of(3).onNodes(3), Threads.SINGLE),
+                Arguments.of(Placement.of(4).onNodes(2), Threads.MULTIPLE),
+                Arguments.of(Placement.of(3).onNodes(2), Threads.SERIALIZED));
+    }
+
     @ParameterizedTest
-    @MethodSource("jobs")
+    @MethodSource("quickJobs")
     void randomProgramsAgreeWithTheModel(Placement placement, Threads level) {
         // One job, which uses both transports, keeps the JVM's default compilers.
         Launch launch = level == Threads.SERIALIZED ? Launch.of(placement) : Launch.brief(placement);

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @MpiTest(ranks = 1)
 @MpiTest
 @MpiTest(ranks = 3)
-@MpiTest(ranks = 8, nodes = 2)
+@MpiTest(ranks = 8, nodes = 3)
 class MatchingTest {
     /** Wildcards must not take a message of the next test. */
     @AfterEach

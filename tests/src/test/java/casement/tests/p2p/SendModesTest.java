@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 @MpiTest(ranks = 1)
 @MpiTest
 @MpiTest(ranks = 3)
-@MpiTest(ranks = 8, nodes = 2)
+@MpiTest(ranks = 8, nodes = 3)
 class SendModesTest {
     private static final int[] SIZES = {0, 100, LONG};
 
