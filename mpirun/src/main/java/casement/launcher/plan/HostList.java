@@ -129,6 +129,6 @@ final class HostList {
 
     private static LaunchException mistake(String where, String text, String problem) {
         String shown = text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
-        return LaunchException.usage(where + ": \"" + shown.replaceAll("\\p{Cntrl}", "?") + "\" " + problem);
+        return LaunchException.usage(where + ": \"" + shown.replaceAll("\\p{Cc}", "?") + "\" " + problem);
     }
 }

@@ -15,7 +15,7 @@ class HostListFuzzTest {
     static Stream<byte[]> seeds() {
         return Stream.of(
                         "a slots=2 max_slots=4 # first\r\nme@b:3\n\n[fd77::1%eth0]:2 user=you binding=x\n",
-                        "\uFEFFfe80::1 cpu = 999999999", "a:2,b,c:1", "-oProxyCommand=x", " =\u001b[2J")
+                        "\uFEFFfe80::1 cpu = 999999999", "a:2,b,c:1", "-oProxyCommand=x", " =\u001b[2J", "a\u009b2J")
                 .map(text -> text.getBytes(UTF_8));
     }
 
