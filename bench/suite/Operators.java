@@ -60,7 +60,7 @@ final class Operators {
             String typeName = type.getName().replace("MPI_", "").toLowerCase(Locale.ROOT);
             for (Named named : families.stream().flatMap(List::stream).toList()) {
                 Op op = named.op();
-                for (int count : new int[] {1, 3, BULK_BYTES / type.getExtent()}) {
+                for (int count : new int[] {1, 3, (int) (BULK_BYTES / type.byteExtent())}) {
                     harness.atOrigin("op/" + typeName + "/" + named.name(), count * type.byteExtent(), () -> {
                         win.accumulate(data, count, type, TARGET, 0, count, type, op);
                         win.flush(TARGET);

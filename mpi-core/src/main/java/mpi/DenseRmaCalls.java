@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Anything else, right or wrong, goes to {@link TypedRmaCalls}.
  */
 final class DenseRmaCalls {
+    private static final Opcode SET_SIGNAL = Opcode.onNumbers(Action.SIGNAL, Element.LONG, Operator.REPLACE);
+    private static final Opcode ADD_TO_SIGNAL = Opcode.onNumbers(Action.SIGNAL, Element.LONG, Operator.SUM);
+
     private DenseRmaCalls() {}
 
     static void put(
@@ -40,6 +43,29 @@ final class DenseRmaCalls {
                     target, Opcode.PUT, readable(origin, originCount, originType), null, disp, bytes, completion);
         }
         win.used(target);
+    }
+
+    static void putSignal(
+            WinBase win,
+            @Nullable Object origin,
+            long originCount,
+            Datatype originType,
+            int rank,
+            long disp,
+            long targetCount,
+            Datatype targetType,
+            long signalDisp,
+            long value,
+            Op op) {
+        long bytes = denseBytes(originCount, originType, targetCount, targetType);
+        Opcode signal = op == MPI.SUM ? ADD_TO_SIGNAL : op == MPI.REPLACE ? SET_SIGNAL : null;
+        Target target = bytes > 0 && (disp | signalDisp) >= 0 ? win.open(rank) : null;
+        if (signal == null
+                || target == null
+                || !Transfers.tryPutSignal(target, origin, disp, bytes, signal, signalDisp, value)) {
+            TypedRmaCalls.putSignal(
+                    win, origin, originCount, originType, rank, disp, targetCount, targetType, signalDisp, value, op);
+        }
     }
 
     static void get(

@@ -262,7 +262,7 @@ abstract class WinTransfers extends WinEpochs {
             long value,
             Op op) {
         try {
-            TypedRmaCalls.putSignal(
+            DenseRmaCalls.putSignal(
                     this,
                     origin,
                     originCount,

@@ -200,8 +200,10 @@ public final class Target extends Mapping {
         unfenced = true;
     }
 
-    /** Wakes the target, after a store to its mapping that it may be waiting for. */
-    void alert() {
+    /** Updates a mapped word that the target may be waiting for, and wakes it. */
+    void signal(Opcode opcode, long displacement, long value) {
+        update(opcode, displacement, value);
+        unfenced = false;
         VarHandle.fullFence();
         engine.alert(worldRank);
     }

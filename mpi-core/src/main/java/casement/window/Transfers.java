@@ -43,6 +43,27 @@ public final class Transfers {
         return true;
     }
 
+    /** Takes only a window that is mapped as a whole, where a word that is in bounds cannot be refused after the data. */
+    public static boolean tryPutSignal(
+            Target target,
+            @Nullable Object origin,
+            long displacement,
+            long bytes,
+            Opcode signal,
+            long signalDisplacement,
+            long value) {
+        if (!target.isWhole()) {
+            return false;
+        }
+        target.requireOrderFor(signal);
+        target.position(signalDisplacement, Long.BYTES);
+        if (!tryPut(target, origin, displacement, bytes)) {
+            return false;
+        }
+        target.signal(signal, signalDisplacement, value);
+        return true;
+    }
+
     public static boolean tryGet(Target target, @Nullable Object result, long displacement, long bytes) {
         long to = Containers.address(result, bytes, false);
         long from = to == NO_ADDRESS ? NO_ADDRESS : enter(target, target.position(displacement, bytes), bytes);

@@ -145,8 +145,7 @@ public final class TypedTransfers {
         if (signalIsMapped) {
             target.leave();
             if (!hasData || putToMapping(target, origin, originCount, from, position, count, layout)) {
-                target.update(signal, signalDisplacement, value);
-                target.alert();
+                target.signal(signal, signalDisplacement, value);
                 return;
             }
         }

@@ -17,7 +17,7 @@ class BenchTest {
                 "dynamic/put/8",
                 "buffer/get/mixed/3",
                 "form/put_signal/24",
-                "op/double_int/maxloc/48",
+                "op/double_int/maxloc/4000",
                 "type/vector/sum/library/24",
                 "regions/1/changing/8",
                 "collective/alltoallw/8",
