@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import casement.tests.Launch;
 import casement.tests.Needs;
 import casement.tests.Run;
+import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -173,7 +174,7 @@ class TightHostTest {
             if ("0".equals(System.getenv("PMI_RANK"))) {
                 // Opens every jar, so that no class fails to load for want of a descriptor.
                 ClassLoader.getSystemResource("absent");
-                int limit = Footprint.measure().descriptors() + Integer.parseInt(args[0]);
+                int limit = new File("/proc/self/fd").list().length + Integer.parseInt(args[0]);
                 String pid = Long.toString(ProcessHandle.current().pid());
                 new ProcessBuilder("prlimit", "--pid", pid, "--nofile=" + limit)
                         .start()
