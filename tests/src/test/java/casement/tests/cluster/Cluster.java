@@ -1,6 +1,5 @@
 package casement.tests.cluster;
 
-
 import casement.tests.Await;
 import casement.tests.Needs;
 import casement.tests.Run;
