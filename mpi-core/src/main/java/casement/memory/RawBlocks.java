@@ -40,7 +40,9 @@ public final class RawBlocks {
         Object target = RawAccess.base(to);
         long read = RawAccess.address(from) + fromAt;
         long write = RawAccess.address(to) + toAt;
-        if (length == Long.BYTES) {
+        if (length == Long.BYTES && source == null && target == null) {
+            nativeLongs(read, fromStride, write, toStride, (int) blocks);
+        } else if (length == Long.BYTES) {
             longs(source, read, fromStride, target, write, toStride, (int) blocks);
         } else if (length == Integer.BYTES) {
             ints(source, read, fromStride, target, write, toStride, (int) blocks);
@@ -96,6 +98,11 @@ public final class RawBlocks {
         Reference.reachabilityFence(memory);
         Reference.reachabilityFence(packed);
         return run;
+    }
+
+    /** The compiler's own copy of the loops, which has no bases to add. */
+    private static void nativeLongs(long read, long fromStride, long write, long toStride, int blocks) {
+        longs(null, read, fromStride, null, write, toStride, blocks);
     }
 
     private static void longs(

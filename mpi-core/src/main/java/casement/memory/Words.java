@@ -67,6 +67,11 @@ public final class Words {
     }
 
     private static long readOther(@Nullable Object buffer, int bytes, boolean arithmetic) {
+        if (bytes == Long.BYTES && buffer instanceof long[] array && array.length > 0) {
+            return array[0];
+        } else if (bytes == Long.BYTES && buffer instanceof double[] array && array.length > 0) {
+            return Double.doubleToRawLongBits(array[0]);
+        }
         long address = Containers.address(buffer, bytes, arithmetic);
         if (address != NO_ADDRESS) {
             long word = RawAccess.getWord(Containers.base(buffer), address, bytes);
