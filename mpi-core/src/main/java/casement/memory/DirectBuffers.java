@@ -33,7 +33,7 @@ final class DirectBuffers {
         Class<?> kind = container.getClass();
         if (kind == BYTES) {
             ByteBuffer buffer = (ByteBuffer) container;
-            return !arithmetic || buffer.order() == ByteOrder.nativeOrder() ? ifOpen(buffer, Byte.BYTES, bytes) : 0;
+            return buffer.order() == ByteOrder.nativeOrder() || !arithmetic ? ifOpen(buffer, Byte.BYTES, bytes) : 0;
         } else if (kind == DOUBLES || kind == LONGS) {
             return ifOpen((Buffer) container, Long.BYTES, bytes);
         }
