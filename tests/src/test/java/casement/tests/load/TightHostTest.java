@@ -9,9 +9,12 @@ import casement.tests.Run;
 import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
@@ -174,6 +177,7 @@ class TightHostTest {
             if ("0".equals(System.getenv("PMI_RANK"))) {
                 // Opens every jar, so that no class fails to load for want of a descriptor.
                 ClassLoader.getSystemResource("absent");
+                loadClassesThatAreInNoJar();
                 int limit = new File("/proc/self/fd").list().length + Integer.parseInt(args[0]);
                 String pid = Long.toString(ProcessHandle.current().pid());
                 new ProcessBuilder("prlimit", "--pid", pid, "--nofile=" + limit)
@@ -181,6 +185,26 @@ class TightHostTest {
                         .waitFor();
             }
             UseWindows.main(new String[] {"8"});
+        }
+
+        /** Unlike a user's, the tests' class path has the product in directories, where each class is a file. */
+        private static void loadClassesThatAreInNoJar() throws IOException {
+            for (String module : List.of("mpi-core", "osc-shm", "osc-tcp")) {
+                Path classes = Path.of(module, "target", "classes");
+                try (Stream<Path> files = Files.walk(classes)) {
+                    files.map(file -> classes.relativize(file).toString())
+                            .filter(file -> file.endsWith(".class"))
+                            .forEach(file -> load(file.replace(".class", "").replace('/', '.')));
+                }
+            }
+        }
+
+        private static void load(String name) {
+            try {
+                Class.forName(name, false, ClassLoader.getSystemClassLoader());
+            } catch (ClassNotFoundException e) {
+                throw new AssertionError(e);
+            }
         }
     }
 }
