@@ -24,7 +24,7 @@ public final class Gups {
     public static void main(String[] args) {
         MPI.Init(args);
         Intracomm world = MPI.COMM_WORLD;
-        long batches = Math.ceilDiv(args.length > 0 ? Long.parseLong(args[0]) : 50_000_000, BATCH);
+        long batches = Math.ceilDiv(args.length > 0 ? Long.parseLong(args[0]) : 30_000_000, BATCH);
         try (Win win = Win.allocate((long) ENTRIES_PER_RANK * Long.BYTES, Long.BYTES, MPI.INFO_NULL, world);
                 Win.Epoch epoch = win.lockAll(0)) {
             win.memory().fill((byte) 0);

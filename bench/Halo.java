@@ -50,16 +50,12 @@ public final class Halo {
         MPI.Init(args);
         int[] dims = new int[2];
         CartComm.createDims(MPI.COMM_WORLD.getSize(), dims);
-        new Halo(dims).run(args.length > 0 ? Integer.parseInt(args[0]) : 400_000);
+        new Halo(dims).run(args.length > 0 ? Integer.parseInt(args[0]) : 300_000);
         MPI.Finalize();
     }
 
     private void run(int steps) {
-        for (int y = 1; y <= SIDE; y++) {
-            for (int x = 1; x <= SIDE; x++) {
-                cells.put(y * ROW + x, wave(y, x));
-            }
-        }
+        fill();
         Edges[] edges = {edges(0), edges(TILE)};
         double seconds;
         try (Win win = new Win(cells, cells.capacity(), 1, MPI.INFO_NULL, grid)) {
@@ -68,9 +64,7 @@ public final class Halo {
             for (int step = 0; step < steps; step++) {
                 int old = step % 2 * TILE;
                 exchange(win, edges[step % 2], old);
-                for (int y = 1; y <= SIDE; y++) {
-                    relax(cells, old + y * ROW, TILE - old + y * ROW);
-                }
+                sweep(old);
             }
             grid.barrier();
             seconds = MPI.wtime() - start;
@@ -79,6 +73,14 @@ public final class Halo {
         grid.barrier();
         if (grid.getRank() == 0) {
             System.out.printf(Locale.ROOT, "program/halo,%d,%.2f%n", 4 * SIDE * Double.BYTES, seconds * 1e9 / steps);
+        }
+    }
+
+    private void fill() {
+        for (int y = 1; y <= SIDE; y++) {
+            for (int x = 1; x <= SIDE; x++) {
+                cells.put(y * ROW + x, wave(y, x));
+            }
         }
     }
 
@@ -98,11 +100,21 @@ public final class Halo {
         win.fence(0);
     }
 
+    private void sweep(int old) {
+        for (int y = 1; y <= SIDE; y++) {
+            relax(cells, old + y * ROW, TILE - old + y * ROW);
+        }
+    }
+
     private static void relax(DoubleBuffer cells, int from, int to) {
+        double west = cells.get(from);
+        double here = cells.get(from + 1);
         for (int x = 1; x <= SIDE; x++) {
-            int at = from + x;
-            double around = cells.get(at - ROW) + cells.get(at + ROW) + cells.get(at - 1) + cells.get(at + 1);
-            cells.put(to + x, (1 - 4 * DIFFUSION) * cells.get(at) + DIFFUSION * around);
+            double east = cells.get(from + x + 1);
+            double around = cells.get(from + x - ROW) + cells.get(from + x + ROW) + west + east;
+            cells.put(to + x, (1 - 4 * DIFFUSION) * here + DIFFUSION * around);
+            west = here;
+            here = east;
         }
     }
 

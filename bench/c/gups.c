@@ -57,7 +57,7 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    long batches = ((argc > 1 ? atol(argv[1]) : 50000000) + BATCH - 1) / BATCH;
+    long batches = ((argc > 1 ? atol(argv[1]) : 30000000) + BATCH - 1) / BATCH;
     uint64_t *table;
     MPI_Win win;
     MPI_Win_allocate(ENTRIES_PER_RANK * sizeof *table, sizeof *table, MPI_INFO_NULL, MPI_COMM_WORLD, &table, &win);

@@ -195,7 +195,7 @@ static void measure_window(const char *flavour) {
     MPI_Win_unlock_all(win);
     measure(flavour, "lock_put", WORD, 1, lock_put);
     measure(flavour, "busy_target", WORD, 1, busy_target);
-    MPI_Win_free(&win);
+    MPI_Barrier(MPI_COMM_WORLD);
 }
 
 static void measure_windows(void) {
@@ -204,10 +204,12 @@ static void measure_windows(void) {
     MPI_Win_allocate(own, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &memory, &win);
     memset(memory, 0, own);
     measure_window("allocate");
+    MPI_Win_free(&win);
 
     memory = zeros(LARGEST);
     MPI_Win_create(memory, own, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
     measure_window("create");
+    MPI_Win_free(&win);
 
     MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_WORLD, &win);
     if (rank == target) {
@@ -216,6 +218,10 @@ static void measure_windows(void) {
     }
     MPI_Bcast(&base, 1, MPI_AINT, target, MPI_COMM_WORLD);
     measure_window("dynamic");
+    if (rank == target) {
+        MPI_Win_detach(win, memory);
+    }
+    MPI_Win_free(&win);
     MPI_Free_mem(memory);
 }
 
