@@ -1,6 +1,7 @@
 package suite;
 
 import com.sun.management.ThreadMXBean;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
@@ -25,12 +26,18 @@ final class Harness {
     static final boolean IS_TARGET = WORLD.getRank() == TARGET;
 
     private static final int WARM_UP_ROUNDS = 24;
+
+    /** The warm-up goes on until no rank has compiled anything for this many rounds, but not beyond the maximum. */
+    private static final int CALM_ROUNDS = 8;
+
+    private static final int MAX_WARM_UP_ROUNDS = 200;
     private static final int ROUNDS = 9;
     private static final int MAX_GROWTH = 8;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
 
-    /** The most that any rank took in one round: time on the wall, time that counts, and bytes of the Java heap. */
-    private record Cost(long wall, long nanos, long garbage) {}
+    /** The most that any rank took in one round: time on the wall, time that counts, heap bytes and compiler's time. */
+    private record Cost(long wall, long nanos, long garbage, long compilerMillis) {}
 
     private final Options options;
     private final Report report;
@@ -85,8 +92,10 @@ final class Harness {
     private int warmUp(IntToLongFunction loop) {
         long goal = options.round().toNanos();
         long times = 1;
-        for (int round = 0; round < WARM_UP_ROUNDS; ) {
-            long wall = round(loop, (int) times).wall();
+        for (int round = 0, calm = 0; round < (calm < CALM_ROUNDS ? MAX_WARM_UP_ROUNDS : WARM_UP_ROUNDS); ) {
+            Cost cost = round(loop, (int) times);
+            long wall = cost.wall();
+            calm = cost.compilerMillis() == 0 ? calm + 1 : 0;
             round += wall >= goal / 2 || times == Integer.MAX_VALUE ? 1 : 0;
             long fitting = (long) ((double) times * goal / wall);
             times = Math.clamp(Math.clamp(fitting, times / 2, times * MAX_GROWTH), 1, Integer.MAX_VALUE);
@@ -95,15 +104,16 @@ final class Harness {
     }
 
     private static Cost round(IntToLongFunction loop, int times) {
+        long compiled = COMPILER.getTotalCompilationTime();
         WORLD.barrier();
         long allocated = THREADS.getCurrentThreadAllocatedBytes();
         long start = System.nanoTime();
         long nanos = loop.applyAsLong(times);
         long wall = System.nanoTime() - start;
         long garbage = THREADS.getCurrentThreadAllocatedBytes() - allocated;
-        long[] most = {wall, nanos, garbage};
+        long[] most = {wall, nanos, garbage, COMPILER.getTotalCompilationTime() - compiled};
         WORLD.allReduce(most, most.length, MPI.LONG, MPI.MAX);
-        return new Cost(most[0], most[1], most[2]);
+        return new Cost(most[0], most[1], most[2], most[3]);
     }
 
     static IntConsumer repeating(Runnable step) {
