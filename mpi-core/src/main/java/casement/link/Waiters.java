@@ -17,6 +17,8 @@ final class Waiters {
     /** A yield that takes longer than this has let another thread run. */
     private static final long IDLE_YIELD_NANOS = 1_500;
 
+    /** One that takes longer than this has lost a time slice to a thread that does not hand the core back. */
+    private static final long LOST_SLICE_NANOS = 300_000;
     /** So many such yields in a row are no accident. */
     private static final int SHARED_YIELDS_BEFORE_MOVE = 32;
 
@@ -50,8 +52,8 @@ final class Waiters {
     private int sharedYields;
 
     /**
-     * Whether another thread wants this one's core, so that spinning may delay the very rank that is waited for. Ranks
-     * that have a core each are in that state too while a compiler or a collector takes one.
+     * Whether this thread takes turns on its core with other waiters, so that spinning may delay the very rank that is
+     * waited for. Sharing it with a compiler or another program is different: each yield to those costs a time slice.
      */
     private boolean coreShared;
 
@@ -167,8 +169,9 @@ final class Waiters {
         Thread.yield();
         lock.acquire();
         yielders.setRelease(yielders.getPlain() - 1);
-        coreShared = crowded || System.nanoTime() - now > IDLE_YIELD_NANOS;
-        sharedYields = coreShared ? sharedYields + 1 : 0;
+        long away = System.nanoTime() - now;
+        coreShared = crowded || (away > IDLE_YIELD_NANOS && away < LOST_SLICE_NANOS);
+        sharedYields = away > IDLE_YIELD_NANOS ? sharedYields + 1 : 0;
         if (sharedYields == SHARED_YIELDS_BEFORE_MOVE) {
             sharedYields = 0;
             homeCore.moveThere(now);
