@@ -1,6 +1,7 @@
 package casement.link;
 
 import casement.memory.Bytes;
+import casement.memory.RawAccess;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,11 @@ public final class Frame {
     }
 
     private MemorySegment memory = MemorySegment.NULL;
+    /** How many bytes of the memory may be reached by address: all or none. */
+    private long rawBytes;
+    /** The frame's address, or 0 if each access must go through the segment. */
+    private long address;
+
     private long start;
     private int length;
     private long bulkLength;
@@ -27,9 +33,11 @@ public final class Frame {
     /** For transports: points the view at a frame that has no bulk payload. */
     @SuppressWarnings("ReferenceEquality")
     public Frame wrap(MemorySegment memory, long start, int length) {
-        if (this.memory != memory) { // Spares the collector's write barrier.
+        if (this.memory != memory) {
             this.memory = memory;
+            rawBytes = RawAccess.lastsWhileReachable(memory) ? memory.byteSize() : 0;
         }
+        this.address = (start | length) >= 0 && start < rawBytes && length <= rawBytes - start ? memory.address() + start : 0;
         this.start = start;
         this.length = length;
         this.bulkLength = 0;
@@ -79,19 +87,19 @@ public final class Frame {
     }
 
     public byte getByte(int at) {
-        return Bytes.getByte(memory, offset(at, Byte.BYTES));
+        return (byte) getWord(at, Byte.BYTES);
     }
 
     public short getShort(int at) {
-        return Bytes.getShort(memory, offset(at, Short.BYTES));
+        return (short) getWord(at, Short.BYTES);
     }
 
     public int getInt(int at) {
-        return Bytes.getInt(memory, offset(at, Integer.BYTES));
+        return (int) getWord(at, Integer.BYTES);
     }
 
     public long getLong(int at) {
-        return Bytes.getLong(memory, offset(at, Long.BYTES));
+        return getWord(at, Long.BYTES);
     }
 
     /** The bytes from an offset to the frame's end, as an array that outlives the frame. */
@@ -107,29 +115,51 @@ public final class Frame {
     }
 
     public Frame putByte(int at, int value) {
-        Bytes.putByte(memory, offset(at, Byte.BYTES), (byte) value);
-        return this;
+        return putWord(at, Byte.BYTES, value);
     }
 
     public Frame putShort(int at, int value) {
-        Bytes.putShort(memory, offset(at, Short.BYTES), (short) value);
-        return this;
+        return putWord(at, Short.BYTES, value);
     }
 
     public Frame putInt(int at, int value) {
-        Bytes.putInt(memory, offset(at, Integer.BYTES), value);
-        return this;
+        return putWord(at, Integer.BYTES, value);
     }
 
     public Frame putLong(int at, long value) {
-        Bytes.putLong(memory, offset(at, Long.BYTES), value);
-        return this;
+        return putWord(at, Long.BYTES, value);
     }
 
     /** Copies bytes into the frame. */
     public Frame putBytes(int at, MemorySegment from, long fromAt, long bytes) {
         Bytes.copy(from, fromAt, memory, offset(at, bytes), bytes);
         return this;
+    }
+
+    private long getWord(int at, int bytes) {
+        return isRaw(at, bytes) ? RawAccess.getWord(null, address + at, bytes) : getOther(at, bytes);
+    }
+
+    private Frame putWord(int at, int bytes, long word) {
+        if (isRaw(at, bytes)) {
+            RawAccess.putWord(null, address + at, bytes, word);
+        } else {
+            putOther(at, bytes, word);
+        }
+        return this;
+    }
+
+    /** The link that owns this view keeps it, and so its memory, reachable. */
+    private boolean isRaw(int at, int bytes) {
+        return address != 0 && at >= 0 && at <= length - bytes;
+    }
+
+    private long getOther(int at, int bytes) {
+        return Bytes.getWord(memory, offset(at, bytes), bytes);
+    }
+
+    private void putOther(int at, int bytes, long word) {
+        Bytes.putWord(memory, offset(at, bytes), bytes, word);
     }
 
     private IndexOutOfBoundsException outOfBounds(int at, long bytes) {

@@ -124,6 +124,13 @@ public final class RawAccess {
                 && memory.scope().equals(GLOBAL);
     }
 
+    /** Whether any thread may write all of the segment by its address, for as long as the segment is reachable. */
+    public static boolean lastsWhileReachable(MemorySegment memory) {
+        return memory.isNative()
+                && canWrite(memory, 0, memory.byteSize())
+                && memory.scope().getClass() != CONFINED_SCOPE;
+    }
+
     /** Whether this thread may touch the memory, and nobody else can close it. */
     @SuppressWarnings("ReferenceEquality")
     static boolean staysOpen(MemorySegment memory) {
