@@ -74,7 +74,7 @@
             <configuration>
               <excludedGroups>optimised,long</excludedGroups>
               <systemPropertyVariables>
-                <casement.junit.jvmOptions>${brief.jit}</casement.junit.jvmOptions>
+                <casement.junit.jvmOptions>${brief.jit} -XX:+UseSerialGC</casement.junit.jvmOptions>
               </systemPropertyVariables>
             </configuration>
           </execution>

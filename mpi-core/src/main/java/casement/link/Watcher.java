@@ -1,5 +1,6 @@
 package casement.link;
 
+import casement.os.TimeSlice;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -40,6 +41,7 @@ final class Watcher extends Thread {
     @Override
     public void run() {
         try {
+            TimeSlice.shorten();
             while (!stopped) {
                 if (applicationHasLeft() && lock.tryAcquire()) {
                     serveAndSleep();

@@ -30,25 +30,7 @@ public final class Bytes {
         }
     }
 
-    public static short getShort(MemorySegment memory, long at) {
-        if (!RawAccess.canRead(memory, at, Short.BYTES)) {
-            return GuardedAccess.getShort(memory, at);
-        }
-        short value = UnsafeApi.getShortUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at);
-        Reference.reachabilityFence(memory);
-        return value;
-    }
-
-    public static void putShort(MemorySegment memory, long at, short value) {
-        if (RawAccess.canWrite(memory, at, Short.BYTES)) {
-            UnsafeApi.putShortUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at, value);
-            Reference.reachabilityFence(memory);
-        } else {
-            GuardedAccess.putShort(memory, at, value);
-        }
-    }
-
-    public static int getInt(MemorySegment memory, long at) {
+    private static int getInt(MemorySegment memory, long at) {
         if (!RawAccess.canRead(memory, at, Integer.BYTES)) {
             return GuardedAccess.getInt(memory, at);
         }
@@ -57,7 +39,7 @@ public final class Bytes {
         return value;
     }
 
-    public static void putInt(MemorySegment memory, long at, int value) {
+    private static void putInt(MemorySegment memory, long at, int value) {
         if (RawAccess.canWrite(memory, at, Integer.BYTES)) {
             UnsafeApi.putIntUnaligned(RawAccess.base(memory), RawAccess.address(memory) + at, value);
             Reference.reachabilityFence(memory);

@@ -45,20 +45,6 @@ final class GuardedAccess {
         }
     }
 
-    static short getShort(MemorySegment memory, long at) {
-        return memory.getClass() == NATIVE
-                ? memory.get(JAVA_SHORT_UNALIGNED, at)
-                : memory.get(JAVA_SHORT_UNALIGNED, at);
-    }
-
-    static void putShort(MemorySegment memory, long at, short value) {
-        if (memory.getClass() == NATIVE) {
-            memory.set(JAVA_SHORT_UNALIGNED, at, value);
-        } else {
-            memory.set(JAVA_SHORT_UNALIGNED, at, value);
-        }
-    }
-
     static int getInt(MemorySegment memory, long at) {
         return memory.getClass() == NATIVE ? memory.get(JAVA_INT_UNALIGNED, at) : memory.get(JAVA_INT_UNALIGNED, at);
     }

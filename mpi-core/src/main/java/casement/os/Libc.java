@@ -32,6 +32,8 @@ public final class Libc {
     private static final short AF_UNIX = 1;
     private static final int SOCK_STREAM_CLOEXEC = 0x80001;
     private static final int SHUT_RDWR = 2;
+    private static final int IPPROTO_TCP = 6;
+    private static final int TCP_CONGESTION = 13;
     private static final int O_RDWR = 2;
     private static final int MFD_CLOEXEC = 1;
     private static final int PROT_READ_WRITE = 3;
@@ -40,6 +42,8 @@ public final class Libc {
     private static final int LOCK_EXCLUSIVE_NONBLOCKING = 6;
     private static final int FUTEX_WAIT = 0;
     private static final int FUTEX_WAKE = 1;
+    private static final int SCHED_ATTR_BYTES = 48;
+    private static final int SCHED_RUNTIME_OFFSET = 24;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
     private static final Linker LINKER = Linker.nativeLinker();
@@ -94,6 +98,16 @@ public final class Libc {
         } catch (IOException e) {
             close(socket);
             throw e;
+        }
+    }
+
+    /** Chooses a TCP socket's congestion control. Linux only. */
+    public static void setCongestionControl(int socket, String algorithm) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment name = arena.allocateFrom(algorithm);
+            if ((int) invoke(function("setsockopt"), socket, IPPROTO_TCP, TCP_CONGESTION, name.address(), name.byteSize(), 0) == -1) {
+                throw failure("setsockopt");
+            }
         }
     }
 
@@ -190,6 +204,17 @@ public final class Libc {
     /** Confines the calling thread to the processors of a mask, and has it on one of them on return. Linux only. */
     static void setAffinity(MemorySegment mask) throws IOException {
         callInt("sched_setaffinity", 0, mask.byteSize(), mask.address(), 0);
+    }
+
+    /** Asks for a time slice for the calling thread, and keeps its policy and niceness. A refusal changes nothing. */
+    static void setTimeSlice(long nanos) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment attributes = arena.allocate(SCHED_ATTR_BYTES, Long.BYTES);
+            if (invoke(SYSCALL, Platform.SCHED_GETATTR_CALL, 0, attributes.address(), SCHED_ATTR_BYTES, 0, 0) == 0) {
+                attributes.set(JAVA_LONG, SCHED_RUNTIME_OFFSET, nanos);
+                invoke(SYSCALL, Platform.SCHED_SETATTR_CALL, 0, attributes.address(), 0, 0, 0);
+            }
+        }
     }
 
     /** Calls a function whose result fits an {@code int} and is -1 on failure, again if a signal interrupts it. */

@@ -4,16 +4,23 @@ package casement.os;
 public final class Platform {
     private static final String SYSTEM = System.getProperty("os.name");
 
-    /** The number of the futex system call, or -1 where it is not known. */
-    static final long FUTEX_CALL = !isLinux()
-            ? -1
-            : switch (System.getProperty("os.arch")) {
-                case "amd64" -> 202;
-                case "aarch64", "riscv64" -> 98;
-                default -> -1;
-            };
+    // The numbers of system calls that the C library does not wrap, or -1 where they are not known.
+    static final long FUTEX_CALL = systemCall(202, 98);
+    static final long SCHED_SETATTR_CALL = systemCall(314, 274);
+    static final long SCHED_GETATTR_CALL = systemCall(315, 275);
 
     private Platform() {}
+
+    private static long systemCall(int onAmd64, int generic) {
+        if (!isLinux()) {
+            return -1;
+        }
+        return switch (System.getProperty("os.arch")) {
+            case "amd64" -> onAmd64;
+            case "aarch64", "riscv64" -> generic;
+            default -> -1;
+        };
+    }
 
     /** Whether this is Linux. */
     public static boolean isLinux() {

@@ -60,7 +60,7 @@ public record PortRange(int first, int last) {
     private ServerSocketChannel listenOn(InetAddress address) throws IOException {
         for (int port = first; ; port++) {
             // A socket that has lost a race between bind and listen cannot be bound again.
-            ServerSocketChannel socket = ServerSocketChannel.open(Endpoints.family(address));
+            ServerSocketChannel socket = Pacing.avoid(ServerSocketChannel.open(Endpoints.family(address)));
             try {
                 return socket.bind(new InetSocketAddress(address, port), BACKLOG);
             } catch (IOException e) {

@@ -1,6 +1,7 @@
 package casement.tcp.connection;
 
 import casement.tcp.address.Endpoints;
+import casement.tcp.address.Pacing;
 import casement.tcp.handshake.Handshake;
 import casement.tcp.handshake.Handshake.Purpose;
 import io.netty.channel.ChannelException;
@@ -73,7 +74,7 @@ final class Dial {
             return;
         }
         try {
-            SocketChannel socket = SocketChannel.open(Endpoints.family(route.getAddress()));
+            SocketChannel socket = Pacing.avoid(SocketChannel.open(Endpoints.family(route.getAddress())));
             new Attempt(connector.newChannel(socket), route, retries).start();
         } catch (IOException | ChannelException | UnsupportedOperationException noSocket) {
             giveUp(route, PeerChannel.reason(noSocket));
