@@ -316,9 +316,9 @@
             </executions>
             <dependencies>
               <dependency>
-                <groupId>com.palantir.javaformat</groupId>
-                <artifactId>palantir-java-format</artifactId>
-                <version>2.103.0</version>
+                <groupId>com.google.googlejavaformat</groupId>
+                <artifactId>google-java-format</artifactId>
+                <version>2.0.0</version>
               </dependency>
             </dependencies>
           </plugin>
