@@ -60,8 +60,7 @@ public final class BareSocket {
         int[] port = new int[1];
         if (world.getRank() == 0) {
             try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.INET)) {
-                port[0] =
-                        server.bind(new InetSocketAddress(loopback, 0)).socket().getLocalPort();
+                port[0] = server.bind(new InetSocketAddress(loopback, 0)).socket().getLocalPort();
                 world.bcast(port, 1, MPI.INT, 0);
                 return server.accept();
             }
@@ -90,8 +89,9 @@ public final class BareSocket {
         }
         if (origin) {
             double bare = median(micros.values().iterator().next());
-            micros.forEach((name, times) -> System.out.printf(
-                    Locale.ROOT, "%-18s %6.2f us  %+5.2f%n", name, median(times), median(times) - bare));
+            micros.forEach((name, times) ->
+                    System.out.printf(
+                            Locale.ROOT, "%-18s %6.2f us  %+5.2f%n", name, median(times), median(times) - bare));
         }
     }
 

@@ -50,8 +50,7 @@ public class Heat {
         int rank = comm.getRank();
         int above = rank > 0 ? rank - 1 : MPI.PROC_NULL;
         int below = rank < comm.getSize() - 1 ? rank + 1 : MPI.PROC_NULL;
-        int[] adjacent =
-                IntStream.of(above, below).filter(r -> r != MPI.PROC_NULL).toArray();
+        int[] adjacent = IntStream.of(above, below).filter(r -> r != MPI.PROC_NULL).toArray();
 
         double[] cells = new double[(rows + 2) * WIDTH]; // The first and the last row are the neighbours'.
         double[] next = new double[cells.length];

@@ -23,9 +23,10 @@ public class LoadBalance {
         try (Win counter = Win.allocate(Long.BYTES, Long.BYTES, MPI.INFO_NULL, world)) {
             counter.lockAll(0);
             for (long task = counter.fetchAndAdd(0, 0, 1); task < TASKS; task = counter.fetchAndAdd(0, 0, 1)) {
-                primes[0] += LongStream.range(task * NUMBERS_PER_TASK, (task + 1) * NUMBERS_PER_TASK)
-                        .filter(LoadBalance::isPrime)
-                        .count();
+                primes[0] +=
+                        LongStream.range(task * NUMBERS_PER_TASK, (task + 1) * NUMBERS_PER_TASK)
+                                .filter(LoadBalance::isPrime)
+                                .count();
                 done++;
             }
             counter.unlockAll();

@@ -27,25 +27,31 @@ final class BufferKinds {
     }
 
     static void run(Harness harness) {
-        Exposed.locked(LARGEST + ODD, win -> {
-            BufferKinds cases = new BufferKinds(harness, win);
-            for (int bytes : SIZES) {
-                cases.transfers(bytes);
-            }
-            for (int bytes : SIZES) {
-                cases.messages(bytes);
-            }
-        });
+        Exposed.locked(
+                LARGEST + ODD,
+                win -> {
+                    BufferKinds cases = new BufferKinds(harness, win);
+                    for (int bytes : SIZES) {
+                        cases.transfers(bytes);
+                    }
+                    for (int bytes : SIZES) {
+                        cases.messages(bytes);
+                    }
+                });
     }
 
     private void transfers(int bytes) {
         int doubles = bytes / Double.BYTES;
         eachKind("put", bytes, false, buffer -> put(buffer, bytes, 0));
         time("put_odd/library", bytes, List.of(Kind.LIBRARY), false, buffer -> put(buffer, bytes, ODD));
-        eachKind("get", bytes, false, buffer -> {
-            win.get(buffer, bytes, MPI.BYTE, TARGET, 0, bytes, MPI.BYTE);
-            win.flush(TARGET);
-        });
+        eachKind(
+                "get",
+                bytes,
+                false,
+                buffer -> {
+                    win.get(buffer, bytes, MPI.BYTE, TARGET, 0, bytes, MPI.BYTE);
+                    win.flush(TARGET);
+                });
         if (doubles > 0) {
             eachKind("sum", bytes, false, buffer -> sum(buffer, doubles, 0));
             time("sum_odd/library", bytes, List.of(Kind.LIBRARY), false, buffer -> sum(buffer, doubles, ODD));
@@ -89,16 +95,21 @@ final class BufferKinds {
             return;
         }
         try (Kind.Arenas arenas = new Kind.Arenas()) {
-            Object[] buffers = kinds.stream()
-                    .filter(kind -> everywhere || Harness.IS_ORIGIN)
-                    .map(kind -> kind.allocate(bytes, arenas))
-                    .toArray();
-            harness.loop("buffer/" + name, bytes, 1, times -> {
-                for (int i = 0, next = 0; i < times && buffers.length > 0; i++) {
-                    step.accept(buffers[next]);
-                    next = next + 1 < buffers.length ? next + 1 : 0;
-                }
-            });
+            Object[] buffers =
+                    kinds.stream()
+                            .filter(kind -> everywhere || Harness.IS_ORIGIN)
+                            .map(kind -> kind.allocate(bytes, arenas))
+                            .toArray();
+            harness.loop(
+                    "buffer/" + name,
+                    bytes,
+                    1,
+                    times -> {
+                        for (int i = 0, next = 0; i < times && buffers.length > 0; i++) {
+                            step.accept(buffers[next]);
+                            next = next + 1 < buffers.length ? next + 1 : 0;
+                        }
+                    });
         }
     }
 }

@@ -24,48 +24,65 @@ final class Contention {
     private Contention() {}
 
     static void run(Harness harness, int threads) {
-        Exposed.locked(FAR * Math.max(threads, WORLD.getSize()), win -> {
-            long rank = WORLD.getRank();
-            harness.everywhere("contended/same_word", Long.BYTES, () -> win.fetchAndAdd(TARGET, 0, 1));
-            harness.everywhere("contended/near_words", Long.BYTES, () -> win.fetchAndAdd(TARGET, rank * NEAR, 1));
-            harness.everywhere("contended/far_words", Long.BYTES, () -> win.fetchAndAdd(TARGET, rank * FAR, 1));
-            for (int count = 1; count <= threads; count *= 2) {
-                withThreads(harness, win, count);
-            }
-        });
+        Exposed.locked(
+                FAR * Math.max(threads, WORLD.getSize()),
+                win -> {
+                    long rank = WORLD.getRank();
+                    harness.everywhere("contended/same_word", Long.BYTES, () -> win.fetchAndAdd(TARGET, 0, 1));
+                    harness.everywhere(
+                            "contended/near_words", Long.BYTES, () -> win.fetchAndAdd(TARGET, rank * NEAR, 1));
+                    harness.everywhere("contended/far_words", Long.BYTES, () -> win.fetchAndAdd(TARGET, rank * FAR, 1));
+                    for (int count = 1; count <= threads; count *= 2) {
+                        withThreads(harness, win, count);
+                    }
+                });
     }
 
     private static void withThreads(Harness harness, Win win, int count) {
         for (int bytes : new int[] {8, 1000}) {
-            time(harness, "put", bytes, count, thread -> {
-                ByteBuffer data = Kind.library(bytes);
-                return () -> {
-                    win.put(data, bytes, MPI.BYTE, TARGET, thread * FAR, bytes, MPI.BYTE);
-                    win.flush(TARGET);
-                };
-            });
+            time(
+                    harness,
+                    "put",
+                    bytes,
+                    count,
+                    thread -> {
+                        ByteBuffer data = Kind.library(bytes);
+                        return () -> {
+                            win.put(data, bytes, MPI.BYTE, TARGET, thread * FAR, bytes, MPI.BYTE);
+                            win.flush(TARGET);
+                        };
+                    });
         }
         time(harness, "fetch_add", Long.BYTES, count, thread -> () -> win.fetchAndAdd(TARGET, thread * FAR, 1));
-        time(harness, "round_trip", Long.BYTES, count, thread -> {
-            ByteBuffer data = Kind.library(Long.BYTES);
-            return () -> Headline.pingPong(data, data, Long.BYTES);
-        });
+        time(
+                harness,
+                "round_trip",
+                Long.BYTES,
+                count,
+                thread -> {
+                    ByteBuffer data = Kind.library(Long.BYTES);
+                    return () -> Headline.pingPong(data, data, Long.BYTES);
+                });
     }
 
     private static void time(Harness harness, String call, int bytes, int count, IntFunction<Runnable> stepOfThread) {
         boolean works = Harness.IS_ORIGIN || call.equals("round_trip");
-        List<IntConsumer> loops = IntStream.range(0, works ? count : 0)
-                .mapToObj(thread -> Harness.repeating(stepOfThread.apply(thread)))
-                .toList();
+        List<IntConsumer> loops =
+                IntStream.range(0, works ? count : 0)
+                        .mapToObj(thread -> Harness.repeating(stepOfThread.apply(thread)))
+                        .toList();
         try (ExecutorService pool = Executors.newFixedThreadPool(count)) {
             harness.loop(
                     "threads/" + count + "/" + call,
                     bytes,
                     1,
-                    times -> CompletableFuture.allOf(loops.stream()
-                                    .map(loop -> CompletableFuture.runAsync(() -> loop.accept(times), pool))
-                                    .toArray(CompletableFuture<?>[]::new))
-                            .join());
+                    times ->
+                            CompletableFuture.allOf(
+                                            loops.stream()
+                                                    .map(loop ->
+                                                            CompletableFuture.runAsync(() -> loop.accept(times), pool))
+                                                    .toArray(CompletableFuture<?>[]::new))
+                                    .join());
         }
     }
 }

@@ -20,18 +20,20 @@ final class Datatypes {
     private Datatypes() {}
 
     static void run(Harness harness) {
-        Exposed.locked(SPAN, win -> {
-            for (int blocks : BLOCKS) {
-                for (Shape shape : List.of(vector(blocks), indexed(blocks), structs(blocks), nested(blocks))) {
-                    shape.type().commit();
-                    for (Kind kind : List.of(Kind.LIBRARY, Kind.DOUBLE_ARRAY)) {
-                        try (Kind.Arenas arenas = new Kind.Arenas()) {
-                            time(harness, win, shape, kind, kind.allocate(SPAN, arenas));
+        Exposed.locked(
+                SPAN,
+                win -> {
+                    for (int blocks : BLOCKS) {
+                        for (Shape shape : List.of(vector(blocks), indexed(blocks), structs(blocks), nested(blocks))) {
+                            shape.type().commit();
+                            for (Kind kind : List.of(Kind.LIBRARY, Kind.DOUBLE_ARRAY)) {
+                                try (Kind.Arenas arenas = new Kind.Arenas()) {
+                                    time(harness, win, shape, kind, kind.allocate(SPAN, arenas));
+                                }
+                            }
                         }
                     }
-                }
-            }
-        });
+                });
     }
 
     private static void time(Harness harness, Win win, Shape shape, Kind kind, Object buffer) {
@@ -40,27 +42,42 @@ final class Datatypes {
         Datatype packed = shape.packed();
         int count = shape.packedCount();
         long bytes = type.byteSize();
-        harness.atOrigin(name.formatted("put"), bytes, () -> {
-            win.put(buffer, count, packed, TARGET, 0, 1, type);
-            win.flush(TARGET);
-        });
-        harness.atOrigin(name.formatted("get"), bytes, () -> {
-            win.get(buffer, count, packed, TARGET, 0, 1, type);
-            win.flush(TARGET);
-        });
-        harness.atOrigin(name.formatted("put_both"), bytes, () -> {
-            win.put(buffer, 1, type, TARGET, 0, 1, type);
-            win.flush(TARGET);
-        });
+        harness.atOrigin(
+                name.formatted("put"),
+                bytes,
+                () -> {
+                    win.put(buffer, count, packed, TARGET, 0, 1, type);
+                    win.flush(TARGET);
+                });
+        harness.atOrigin(
+                name.formatted("get"),
+                bytes,
+                () -> {
+                    win.get(buffer, count, packed, TARGET, 0, 1, type);
+                    win.flush(TARGET);
+                });
+        harness.atOrigin(
+                name.formatted("put_both"),
+                bytes,
+                () -> {
+                    win.put(buffer, 1, type, TARGET, 0, 1, type);
+                    win.flush(TARGET);
+                });
         if (packed.equals(MPI.DOUBLE)) {
-            harness.atOrigin(name.formatted("sum"), bytes, () -> {
-                win.accumulate(buffer, count, packed, TARGET, 0, 1, type, MPI.SUM);
-                win.flush(TARGET);
-            });
-            harness.atOrigin(name.formatted("sum_both"), bytes, () -> {
-                win.accumulate(buffer, 1, type, TARGET, 0, 1, type, MPI.SUM);
-                win.flush(TARGET);
-            });
+            harness.atOrigin(
+                    name.formatted("sum"),
+                    bytes,
+                    () -> {
+                        win.accumulate(buffer, count, packed, TARGET, 0, 1, type, MPI.SUM);
+                        win.flush(TARGET);
+                    });
+            harness.atOrigin(
+                    name.formatted("sum_both"),
+                    bytes,
+                    () -> {
+                        win.accumulate(buffer, 1, type, TARGET, 0, 1, type, MPI.SUM);
+                        win.flush(TARGET);
+                    });
         }
         harness.everywhere(name.formatted("round_trip"), bytes, () -> roundTrip(buffer, type));
     }

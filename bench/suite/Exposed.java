@@ -40,10 +40,13 @@ record Exposed(Win win, long base) {
 
     /** Runs the cases on an allocated window, in an epoch to all ranks. */
     static void locked(long bytes, Consumer<Win> cases) {
-        with("allocate", bytes, exposed -> {
-            try (Win.Epoch epoch = exposed.win().lockAll(0)) {
-                cases.accept(exposed.win());
-            }
-        });
+        with(
+                "allocate",
+                bytes,
+                exposed -> {
+                    try (Win.Epoch epoch = exposed.win().lockAll(0)) {
+                        cases.accept(exposed.win());
+                    }
+                });
     }
 }

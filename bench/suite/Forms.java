@@ -44,25 +44,15 @@ final class Forms {
 
     private void withBuffers(int bytes, int n) {
         flushed("put", bytes, () -> win.put(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG));
-        flushed(
-                "rput",
-                bytes,
-                () -> win.rPut(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG).waitFor());
+        flushed("rput", bytes, () -> win.rPut(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG).waitFor());
         flushed(
                 "put_signal",
                 bytes,
                 () -> win.putSignal(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG, SIGNAL, 1, MPI.SUM));
         flushed("get", bytes, () -> win.get(result, n, MPI.LONG, TARGET, 0, n, MPI.LONG));
-        flushed(
-                "rget",
-                bytes,
-                () -> win.rGet(result, n, MPI.LONG, TARGET, 0, n, MPI.LONG).waitFor());
+        flushed("rget", bytes, () -> win.rGet(result, n, MPI.LONG, TARGET, 0, n, MPI.LONG).waitFor());
         flushed("sum", bytes, () -> win.accumulate(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG, MPI.SUM));
-        flushed(
-                "rsum",
-                bytes,
-                () -> win.rAccumulate(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG, MPI.SUM)
-                        .waitFor());
+        flushed("rsum", bytes, () -> win.rAccumulate(data, n, MPI.LONG, TARGET, 0, n, MPI.LONG, MPI.SUM).waitFor());
         flushed(
                 "get_sum",
                 bytes,
@@ -70,8 +60,9 @@ final class Forms {
         flushed(
                 "rget_sum",
                 bytes,
-                () -> win.rGetAccumulate(data, n, MPI.LONG, result, n, MPI.LONG, TARGET, 0, n, MPI.LONG, MPI.SUM)
-                        .waitFor());
+                () ->
+                        win.rGetAccumulate(data, n, MPI.LONG, result, n, MPI.LONG, TARGET, 0, n, MPI.LONG, MPI.SUM)
+                                .waitFor());
         flushed(
                 "get_no_op",
                 bytes,
@@ -90,23 +81,29 @@ final class Forms {
     }
 
     private void flushed(String name, int bytes, Runnable call) {
-        harness.atOrigin("form/" + name, bytes, () -> {
-            call.run();
-            win.flush(TARGET);
-        });
+        harness.atOrigin(
+                "form/" + name,
+                bytes,
+                () -> {
+                    call.run();
+                    win.flush(TARGET);
+                });
     }
 
     private void signalRoundTrip(int bytes) {
-        harness.everywhere("form/signal_round_trip", bytes, () -> {
-            signals++;
-            if (IS_ORIGIN) {
-                signal(TARGET, bytes);
-                win.waitUntil(SIGNAL, Comparison.EQ, signals);
-            } else if (IS_TARGET) {
-                win.waitUntil(SIGNAL, Comparison.EQ, signals);
-                signal(ORIGIN, bytes);
-            }
-        });
+        harness.everywhere(
+                "form/signal_round_trip",
+                bytes,
+                () -> {
+                    signals++;
+                    if (IS_ORIGIN) {
+                        signal(TARGET, bytes);
+                        win.waitUntil(SIGNAL, Comparison.EQ, signals);
+                    } else if (IS_TARGET) {
+                        win.waitUntil(SIGNAL, Comparison.EQ, signals);
+                        signal(ORIGIN, bytes);
+                    }
+                });
     }
 
     private void signal(int rank, int bytes) {

@@ -48,8 +48,7 @@ final class Harness {
     }
 
     boolean wants(String name, long bytes) {
-        return bytes <= options.maxBytes()
-                && options.cases().matcher(name + "/" + bytes).find();
+        return bytes <= options.maxBytes() && options.cases().matcher(name + "/" + bytes).find();
     }
 
     /** Times a step that only the origin takes. */
@@ -64,11 +63,15 @@ final class Harness {
 
     /** Times a loop that all ranks run, each turn of which is so many operations. It saves a call for each turn. */
     void loop(String name, long bytes, int operations, IntConsumer loop) {
-        selfTimed(name, bytes, operations, times -> {
-            long start = System.nanoTime();
-            loop.accept(times);
-            return System.nanoTime() - start;
-        });
+        selfTimed(
+                name,
+                bytes,
+                operations,
+                times -> {
+                    long start = System.nanoTime();
+                    loop.accept(times);
+                    return System.nanoTime() - start;
+                });
     }
 
     /** As {@link #loop}, for one that returns the nanoseconds that count. */

@@ -41,14 +41,17 @@ final class Headline {
     static void run(Harness harness) {
         Headline cases = new Headline(harness);
         for (String flavour : Exposed.FLAVOURS) {
-            Exposed.with(flavour, LARGEST, exposed -> {
-                try (Win.Epoch epoch = exposed.win().lockAll(0)) {
-                    cases.latencies(flavour, exposed.win(), exposed.base());
-                    cases.atomics(flavour, exposed.win(), exposed.base());
-                    cases.bursts(flavour, exposed.win(), exposed.base());
-                }
-                cases.epochs(flavour, exposed.win(), exposed.base());
-            });
+            Exposed.with(
+                    flavour,
+                    LARGEST,
+                    exposed -> {
+                        try (Win.Epoch epoch = exposed.win().lockAll(0)) {
+                            cases.latencies(flavour, exposed.win(), exposed.base());
+                            cases.atomics(flavour, exposed.win(), exposed.base());
+                            cases.bursts(flavour, exposed.win(), exposed.base());
+                        }
+                        cases.epochs(flavour, exposed.win(), exposed.base());
+                    });
         }
         cases.messages();
         cases.collectives();
@@ -60,96 +63,136 @@ final class Headline {
 
     private void latencies(String flavour, Win win, long base) {
         for (int bytes : SIZES) {
-            atOrigin(flavour + "/put", bytes, 1, times -> {
-                for (int i = 0; i < times; i++) {
-                    win.put(data, bytes, MPI.BYTE, TARGET, base, bytes, MPI.BYTE);
-                    win.flush(TARGET);
-                }
-            });
+            atOrigin(
+                    flavour + "/put",
+                    bytes,
+                    1,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            win.put(data, bytes, MPI.BYTE, TARGET, base, bytes, MPI.BYTE);
+                            win.flush(TARGET);
+                        }
+                    });
         }
         for (int bytes : SIZES) {
-            atOrigin(flavour + "/get", bytes, 1, times -> {
-                for (int i = 0; i < times; i++) {
-                    win.get(result, bytes, MPI.BYTE, TARGET, base, bytes, MPI.BYTE);
-                    win.flush(TARGET);
-                }
-            });
+            atOrigin(
+                    flavour + "/get",
+                    bytes,
+                    1,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            win.get(result, bytes, MPI.BYTE, TARGET, base, bytes, MPI.BYTE);
+                            win.flush(TARGET);
+                        }
+                    });
         }
         for (int bytes : SIZES) {
             int count = bytes / Double.BYTES;
-            atOrigin(flavour + "/sum", bytes, 1, times -> {
-                for (int i = 0; i < times; i++) {
-                    win.accumulate(data, count, MPI.DOUBLE, TARGET, base, count, MPI.DOUBLE, MPI.SUM);
-                    win.flush(TARGET);
-                }
-            });
+            atOrigin(
+                    flavour + "/sum",
+                    bytes,
+                    1,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            win.accumulate(data, count, MPI.DOUBLE, TARGET, base, count, MPI.DOUBLE, MPI.SUM);
+                            win.flush(TARGET);
+                        }
+                    });
         }
     }
 
     private void atomics(String flavour, Win win, long base) {
-        atOrigin(flavour + "/fetch_add", Long.BYTES, 1, times -> {
-            for (int i = 0; i < times; i++) {
-                win.fetchAndOp(data, result, MPI.LONG, TARGET, base, MPI.SUM);
-                win.flush(TARGET);
-            }
-        });
-        atOrigin(flavour + "/compare_swap", Long.BYTES, 1, times -> {
-            for (int i = 0; i < times; i++) {
-                win.compareAndSwap(data, expected, result, MPI.LONG, TARGET, base);
-                win.flush(TARGET);
-            }
-        });
+        atOrigin(
+                flavour + "/fetch_add",
+                Long.BYTES,
+                1,
+                times -> {
+                    for (int i = 0; i < times; i++) {
+                        win.fetchAndOp(data, result, MPI.LONG, TARGET, base, MPI.SUM);
+                        win.flush(TARGET);
+                    }
+                });
+        atOrigin(
+                flavour + "/compare_swap",
+                Long.BYTES,
+                1,
+                times -> {
+                    for (int i = 0; i < times; i++) {
+                        win.compareAndSwap(data, expected, result, MPI.LONG, TARGET, base);
+                        win.flush(TARGET);
+                    }
+                });
     }
 
     private void bursts(String flavour, Win win, long base) {
         for (int bytes : BURST_SIZES) {
-            atOrigin(flavour + "/put_burst", bytes, BURST, times -> {
-                for (int i = 0; i < times; i++) {
-                    for (long k = 0; k < BURST; k++) {
-                        win.put(data, bytes, MPI.BYTE, TARGET, base + k * bytes, bytes, MPI.BYTE);
-                    }
-                    win.flush(TARGET);
-                }
-            });
+            atOrigin(
+                    flavour + "/put_burst",
+                    bytes,
+                    BURST,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            for (long k = 0; k < BURST; k++) {
+                                win.put(data, bytes, MPI.BYTE, TARGET, base + k * bytes, bytes, MPI.BYTE);
+                            }
+                            win.flush(TARGET);
+                        }
+                    });
             ByteBuffer[] slots = slots(bytes);
-            atOrigin(flavour + "/get_burst", bytes, BURST, times -> {
-                for (int i = 0; i < times; i++) {
-                    for (int k = 0; k < BURST; k++) {
-                        win.get(slots[k], bytes, MPI.BYTE, TARGET, base + (long) k * bytes, bytes, MPI.BYTE);
-                    }
-                    win.flush(TARGET);
-                }
-            });
+            atOrigin(
+                    flavour + "/get_burst",
+                    bytes,
+                    BURST,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            for (int k = 0; k < BURST; k++) {
+                                win.get(slots[k], bytes, MPI.BYTE, TARGET, base + (long) k * bytes, bytes, MPI.BYTE);
+                            }
+                            win.flush(TARGET);
+                        }
+                    });
         }
-        atOrigin(flavour + "/sum_burst", Long.BYTES, BURST, times -> {
-            for (int i = 0; i < times; i++) {
-                for (long k = 0; k < BURST; k++) {
-                    win.accumulate(data, 1, MPI.LONG, TARGET, base + k * Long.BYTES, 1, MPI.LONG, MPI.SUM);
-                }
-                win.flush(TARGET);
-            }
-        });
+        atOrigin(
+                flavour + "/sum_burst",
+                Long.BYTES,
+                BURST,
+                times -> {
+                    for (int i = 0; i < times; i++) {
+                        for (long k = 0; k < BURST; k++) {
+                            win.accumulate(data, 1, MPI.LONG, TARGET, base + k * Long.BYTES, 1, MPI.LONG, MPI.SUM);
+                        }
+                        win.flush(TARGET);
+                    }
+                });
     }
 
     private void epochs(String flavour, Win win, long base) {
-        atOrigin(flavour + "/lock_put", Long.BYTES, 1, times -> {
-            for (int i = 0; i < times; i++) {
-                lockAndPut(win, base);
-            }
-        });
-        harness.selfTimed(flavour + "/busy_target", Long.BYTES, 1, times -> {
-            long nanos = 0;
-            for (int i = 0; i < times; i++) {
-                WORLD.barrier();
-                compute(IS_TARGET ? BUSY_NANOS : HEAD_START_NANOS);
-                if (IS_ORIGIN) {
-                    long start = System.nanoTime();
-                    lockAndPut(win, base);
-                    nanos += System.nanoTime() - start;
-                }
-            }
-            return nanos;
-        });
+        atOrigin(
+                flavour + "/lock_put",
+                Long.BYTES,
+                1,
+                times -> {
+                    for (int i = 0; i < times; i++) {
+                        lockAndPut(win, base);
+                    }
+                });
+        harness.selfTimed(
+                flavour + "/busy_target",
+                Long.BYTES,
+                1,
+                times -> {
+                    long nanos = 0;
+                    for (int i = 0; i < times; i++) {
+                        WORLD.barrier();
+                        compute(IS_TARGET ? BUSY_NANOS : HEAD_START_NANOS);
+                        if (IS_ORIGIN) {
+                            long start = System.nanoTime();
+                            lockAndPut(win, base);
+                            nanos += System.nanoTime() - start;
+                        }
+                    }
+                    return nanos;
+                });
     }
 
     private void lockAndPut(Win win, long base) {
@@ -167,26 +210,35 @@ final class Headline {
 
     private void messages() {
         for (int bytes : SIZES) {
-            harness.loop("message/ping_pong", bytes, 2, times -> {
-                for (int i = 0; i < times; i++) {
-                    pingPong(data, result, bytes);
-                }
-            });
+            harness.loop(
+                    "message/ping_pong",
+                    bytes,
+                    2,
+                    times -> {
+                        for (int i = 0; i < times; i++) {
+                            pingPong(data, result, bytes);
+                        }
+                    });
         }
         for (int bytes : BURST_SIZES) {
             ByteBuffer[] slots = slots(bytes);
             Request[] requests = new Request[BURST];
-            harness.loop("message/burst", bytes, BURST, times -> {
-                for (int i = 0; i < times && (IS_ORIGIN || IS_TARGET); i++) {
-                    for (int k = 0; k < BURST; k++) {
-                        requests[k] = IS_ORIGIN
-                                ? WORLD.iSend(data, bytes, MPI.BYTE, TARGET, 0)
-                                : WORLD.iRecv(slots[k], bytes, MPI.BYTE, ORIGIN, 0);
-                    }
-                    Request.waitAll(requests);
-                    pingPong(data, result, 0);
-                }
-            });
+            harness.loop(
+                    "message/burst",
+                    bytes,
+                    BURST,
+                    times -> {
+                        for (int i = 0; i < times && (IS_ORIGIN || IS_TARGET); i++) {
+                            for (int k = 0; k < BURST; k++) {
+                                requests[k] =
+                                        IS_ORIGIN
+                                                ? WORLD.iSend(data, bytes, MPI.BYTE, TARGET, 0)
+                                                : WORLD.iRecv(slots[k], bytes, MPI.BYTE, ORIGIN, 0);
+                            }
+                            Request.waitAll(requests);
+                            pingPong(data, result, 0);
+                        }
+                    });
         }
     }
 

@@ -21,9 +21,10 @@ public record Options(Pattern cases, Optional<Path> csv, Duration round, long ma
     private static final List<String> NAMES = List.of("quick", "cases", "csv", "round", "threads");
 
     public static Options parse(String[] args) {
-        Map<String, String> given = Arrays.stream(args)
-                .map(word -> word.split("=", 2))
-                .collect(toMap(pair -> pair[0], pair -> pair.length == 2 ? pair[1] : ""));
+        Map<String, String> given =
+                Arrays.stream(args)
+                        .map(word -> word.split("=", 2))
+                        .collect(toMap(pair -> pair[0], pair -> pair.length == 2 ? pair[1] : ""));
         if (!NAMES.containsAll(given.keySet())) {
             throw new IllegalArgumentException("the options are " + NAMES + ", but got " + given.keySet());
         }

@@ -58,23 +58,29 @@ final class Regions {
 
     private void time(String name) {
         harness.atOrigin(name + "put", Long.BYTES, () -> put(bases[next()]));
-        harness.everywhere(name + "reattach", Long.BYTES, () -> {
-            if (IS_TARGET) {
-                reattach();
-            }
-        });
+        harness.everywhere(
+                name + "reattach",
+                Long.BYTES,
+                () -> {
+                    if (IS_TARGET) {
+                        reattach();
+                    }
+                });
         // Includes the round trip that tells the origin of the new region, and the target that the put is done.
-        harness.everywhere(name + "changing", Long.BYTES, () -> {
-            if (IS_TARGET) {
-                news[0] = reattach();
-                WORLD.send(news, 1, MPI.LONG, ORIGIN, 0);
-                WORLD.recv(news, 0, MPI.LONG, ORIGIN, 0);
-            } else if (IS_ORIGIN) {
-                WORLD.recv(news, 1, MPI.LONG, TARGET, 0);
-                put(news[0]);
-                WORLD.send(news, 0, MPI.LONG, TARGET, 0);
-            }
-        });
+        harness.everywhere(
+                name + "changing",
+                Long.BYTES,
+                () -> {
+                    if (IS_TARGET) {
+                        news[0] = reattach();
+                        WORLD.send(news, 1, MPI.LONG, ORIGIN, 0);
+                        WORLD.recv(news, 0, MPI.LONG, ORIGIN, 0);
+                    } else if (IS_ORIGIN) {
+                        WORLD.recv(news, 1, MPI.LONG, TARGET, 0);
+                        put(news[0]);
+                        WORLD.send(news, 0, MPI.LONG, TARGET, 0);
+                    }
+                });
     }
 
     private void put(long base) {

@@ -12,9 +12,10 @@ final class Report implements AutoCloseable {
     private boolean empty = true;
 
     Report(Options options) throws IOException {
-        csv = Harness.IS_ORIGIN && options.csv().isPresent()
-                ? Files.newBufferedWriter(options.csv().get())
-                : Writer.nullWriter();
+        csv =
+                Harness.IS_ORIGIN && options.csv().isPresent()
+                        ? Files.newBufferedWriter(options.csv().get())
+                        : Writer.nullWriter();
         csv.write("case,bytes,ns,million_per_s,mb_per_s,garbage_bytes\n");
     }
 
@@ -27,8 +28,16 @@ final class Report implements AutoCloseable {
             double rate = 1e3 / nanos;
             System.out.printf(
                     Locale.ROOT, "%-44s %,14.1f %10.3f %,10.0f %9.0f%n", name, nanos, rate, rate * bytes, garbage);
-            write(String.format(
-                    Locale.ROOT, "%s,%d,%.2f,%.6f,%.1f,%.1f\n", name, bytes, nanos, rate, rate * bytes, garbage));
+            write(
+                    String.format(
+                            Locale.ROOT,
+                            "%s,%d,%.2f,%.6f,%.1f,%.1f\n",
+                            name,
+                            bytes,
+                            nanos,
+                            rate,
+                            rate * bytes,
+                            garbage));
         }
         empty = false;
     }

@@ -158,12 +158,15 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
         try {
             Comm copy = copy(null, hints());
             copy.become(Standing.PENDING, null);
-            copy.request = new Request(
-                    communicator()
-                            .startDuplicate(
-                                    "Comm.iDup",
-                                    ready -> copy.become(ready == null ? Standing.LEFT_OUT : Standing.TEAM, ready)),
-                    errors);
+            copy.request =
+                    new Request(
+                            communicator()
+                                    .startDuplicate(
+                                            "Comm.iDup",
+                                            ready ->
+                                                    copy.become(
+                                                            ready == null ? Standing.LEFT_OUT : Standing.TEAM, ready)),
+                            errors);
             return copy;
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iDup", e);

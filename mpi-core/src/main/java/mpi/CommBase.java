@@ -53,15 +53,18 @@ abstract class CommBase {
 
     /** The predefined handles exist before the job does. */
     private Communicator resolve(Job job) {
-        Communicator predefined = switch (standing) {
-            case WORLD -> job.communicators().world();
-            case SELF -> job.communicators().self();
-            case PENDING ->
-                throw ErrorClass.COMM.error("the communicator is not ready: complete its getRequest() first");
-            case LEFT_OUT ->
-                throw ErrorClass.COMM.error("the communicator is null: the call that made it left this rank out");
-            case TEAM, FREED -> throw ErrorClass.COMM.error("the communicator has been freed");
-        };
+        Communicator predefined =
+                switch (standing) {
+                    case WORLD -> job.communicators().world();
+                    case SELF -> job.communicators().self();
+                    case PENDING ->
+                            throw ErrorClass.COMM.error(
+                                    "the communicator is not ready: complete its getRequest() first");
+                    case LEFT_OUT ->
+                            throw ErrorClass.COMM.error(
+                                    "the communicator is null: the call that made it left this rank out");
+                    case TEAM, FREED -> throw ErrorClass.COMM.error("the communicator has been freed");
+                };
         communicator = predefined;
         return predefined;
     }

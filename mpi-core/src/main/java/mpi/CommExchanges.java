@@ -81,8 +81,7 @@ abstract class CommExchanges extends CommRooted {
     /** Gathers in place on every rank, whose own block is in the array already. Collective. */
     public void allGather(@Nullable Object buf, int count, Datatype type) {
         try (Turn turn = turn("Comm.allGather")) {
-            turn.gather(null, 0, null, buf, count, layoutOf(type), Shape.NO_ROOT)
-                    .run();
+            turn.gather(null, 0, null, buf, count, layoutOf(type), Shape.NO_ROOT).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allGather", e);
         }
@@ -94,10 +93,7 @@ abstract class CommExchanges extends CommRooted {
      */
     public Request iAllGather(@Nullable Object buf, int count, Datatype type) {
         try (Turn turn = turn("Comm.iAllGather")) {
-            return new Request(
-                    turn.gather(null, 0, null, buf, count, layoutOf(type), Shape.NO_ROOT)
-                            .start(),
-                    errors);
+            return new Request(turn.gather(null, 0, null, buf, count, layoutOf(type), Shape.NO_ROOT).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iAllGather", e);
         }
@@ -161,8 +157,7 @@ abstract class CommExchanges extends CommRooted {
      */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         try (Turn turn = turn("Comm.allGatherv")) {
-            turn.gather(null, 0, null, recvbuf, Parts.of(recvcount, displs, layoutOf(recvtype)), Shape.NO_ROOT)
-                    .run();
+            turn.gather(null, 0, null, recvbuf, Parts.of(recvcount, displs, layoutOf(recvtype)), Shape.NO_ROOT).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allGatherv", e);
         }
@@ -192,8 +187,7 @@ abstract class CommExchanges extends CommRooted {
             int recvcount,
             Datatype recvtype) {
         try (Turn turn = turn("Comm.allToAll")) {
-            turn.allToAll(sendbuf, sendcount, layoutOf(sendtype), recvbuf, recvcount, layoutOf(recvtype))
-                    .run();
+            turn.allToAll(sendbuf, sendcount, layoutOf(sendtype), recvbuf, recvcount, layoutOf(recvtype)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allToAll", e);
         }

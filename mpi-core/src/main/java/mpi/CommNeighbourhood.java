@@ -220,7 +220,6 @@ abstract class CommNeighbourhood extends CommExchanges {
     /** This rank's neighbours, which never change. */
     Neighbours neighbours() {
         throw ErrorClass.TOPOLOGY.error(
-                "%s has no topology: make one with createCart, createGraph or createDistGraph",
-                communicator().name());
+                "%s has no topology: make one with createCart, createGraph or createDistGraph", communicator().name());
     }
 }

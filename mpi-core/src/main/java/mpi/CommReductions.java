@@ -33,10 +33,7 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iReduce(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
         try (Turn turn = turn("Comm.iReduce")) {
-            return new Request(
-                    turn.reduce(sendbuf, recvbuf, count, Op.reductionOf(op, type), root)
-                            .start(),
-                    errors);
+            return new Request(turn.reduce(sendbuf, recvbuf, count, Op.reductionOf(op, type), root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iReduce", e);
         }
@@ -57,10 +54,7 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public Request iReduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
         try (Turn turn = turn("Comm.iReduce")) {
-            return new Request(
-                    turn.reduce(null, buf, count, Op.reductionOf(op, type), root)
-                            .start(),
-                    errors);
+            return new Request(turn.reduce(null, buf, count, Op.reductionOf(op, type), root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iReduce", e);
         }
@@ -72,8 +66,7 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.allReduce")) {
-            turn.reduce(Pattern.ALL_REDUCE, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.ALL_REDUCE, sendbuf, recvbuf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allReduce", e);
         }
@@ -86,9 +79,7 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iAllReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.iAllReduce")) {
             return new Request(
-                    turn.reduce(Pattern.ALL_REDUCE, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                            .start(),
-                    errors);
+                    turn.reduce(Pattern.ALL_REDUCE, sendbuf, recvbuf, count, Op.reductionOf(op, type)).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iAllReduce", e);
         }
@@ -97,8 +88,7 @@ abstract class CommReductions extends CommNeighbourhood {
     /** Reduces in place on every rank: the result replaces the operand. Collective. */
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.allReduce")) {
-            turn.reduce(Pattern.ALL_REDUCE, null, buf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.ALL_REDUCE, null, buf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allReduce", e);
         }
@@ -111,9 +101,7 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iAllReduce(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.iAllReduce")) {
             return new Request(
-                    turn.reduce(Pattern.ALL_REDUCE, null, buf, count, Op.reductionOf(op, type))
-                            .start(),
-                    errors);
+                    turn.reduce(Pattern.ALL_REDUCE, null, buf, count, Op.reductionOf(op, type)).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iAllReduce", e);
         }
@@ -156,8 +144,7 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatter")) {
-            turn.reduceScatter(null, buf, Parts.of(counts, null, layoutOf(type)), Op.reductionOf(op, type))
-                    .run();
+            turn.reduceScatter(null, buf, Parts.of(counts, null, layoutOf(type)), Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatter", e);
         }
@@ -182,8 +169,7 @@ abstract class CommReductions extends CommNeighbourhood {
     public void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatterBlock")) {
-            turn.reduceScatter(sendbuf, recvbuf, Parts.even(recvcount, layoutOf(type)), Op.reductionOf(op, type))
-                    .run();
+            turn.reduceScatter(sendbuf, recvbuf, Parts.even(recvcount, layoutOf(type)), Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatterBlock", e);
         }
@@ -212,8 +198,7 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatterBlock")) {
-            turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type))
-                    .run();
+            turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatterBlock", e);
         }
@@ -226,8 +211,7 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iReduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.iReduceScatterBlock")) {
             return new Request(
-                    turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type))
-                            .start(),
+                    turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type)).start(),
                     errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iReduceScatterBlock", e);

@@ -50,8 +50,7 @@ abstract class CommRooted extends CommMessages {
             @Nullable Datatype recvtype,
             int root) {
         try (Turn turn = turn("Comm.gather")) {
-            gathering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-                    .run();
+            gathering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.gather", e);
         }
@@ -71,9 +70,7 @@ abstract class CommRooted extends CommMessages {
             int root) {
         try (Turn turn = turn("Comm.iGather")) {
             return new Request(
-                    gathering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-                            .start(),
-                    errors);
+                    gathering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iGather", e);
         }
@@ -117,8 +114,7 @@ abstract class CommRooted extends CommMessages {
             @Nullable Datatype recvtype,
             int root) {
         try (Turn turn = turn("Comm.gatherv")) {
-            gatheringParts(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root)
-                    .run();
+            gatheringParts(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.gatherv", e);
         }
@@ -184,8 +180,7 @@ abstract class CommRooted extends CommMessages {
     /** The other ranks' side of a {@code gatherv}. {@code ERR_ARG} on the root. Collective. */
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
         try (Turn turn = turn("Comm.gatherv")) {
-            turn.asLeaf(Pattern.GATHER_VARYING, sendbuf, sendcount, layoutOf(sendtype), root)
-                    .run();
+            turn.asLeaf(Pattern.GATHER_VARYING, sendbuf, sendcount, layoutOf(sendtype), root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.gatherv", e);
         }
@@ -198,9 +193,7 @@ abstract class CommRooted extends CommMessages {
     public Request iGatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
         try (Turn turn = turn("Comm.iGatherv")) {
             return new Request(
-                    turn.asLeaf(Pattern.GATHER_VARYING, sendbuf, sendcount, layoutOf(sendtype), root)
-                            .start(),
-                    errors);
+                    turn.asLeaf(Pattern.GATHER_VARYING, sendbuf, sendcount, layoutOf(sendtype), root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iGatherv", e);
         }
@@ -219,8 +212,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvtype,
             int root) {
         try (Turn turn = turn("Comm.scatter")) {
-            scattering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-                    .run();
+            scattering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.scatter", e);
         }
@@ -240,9 +232,7 @@ abstract class CommRooted extends CommMessages {
             int root) {
         try (Turn turn = turn("Comm.iScatter")) {
             return new Request(
-                    scattering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root)
-                            .start(),
-                    errors);
+                    scattering(turn, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iScatter", e);
         }
@@ -286,8 +276,7 @@ abstract class CommRooted extends CommMessages {
             Datatype recvtype,
             int root) {
         try (Turn turn = turn("Comm.scatterv")) {
-            scatteringParts(turn, sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root)
-                    .run();
+            scatteringParts(turn, sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.scatterv", e);
         }
@@ -353,8 +342,7 @@ abstract class CommRooted extends CommMessages {
     /** The other ranks' side of a {@code scatterv}. {@code ERR_ARG} on the root. Collective. */
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
         try (Turn turn = turn("Comm.scatterv")) {
-            turn.asLeaf(Pattern.SCATTER_VARYING, recvbuf, recvcount, layoutOf(recvtype), root)
-                    .run();
+            turn.asLeaf(Pattern.SCATTER_VARYING, recvbuf, recvcount, layoutOf(recvtype), root).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.scatterv", e);
         }
@@ -367,9 +355,7 @@ abstract class CommRooted extends CommMessages {
     public Request iScatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
         try (Turn turn = turn("Comm.iScatterv")) {
             return new Request(
-                    turn.asLeaf(Pattern.SCATTER_VARYING, recvbuf, recvcount, layoutOf(recvtype), root)
-                            .start(),
-                    errors);
+                    turn.asLeaf(Pattern.SCATTER_VARYING, recvbuf, recvcount, layoutOf(recvtype), root).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iScatterv", e);
         }

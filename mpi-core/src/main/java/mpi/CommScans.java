@@ -14,8 +14,7 @@ abstract class CommScans extends Comm {
     /** Gives rank i the reduction of the items of ranks 0 to i. A null {@code sendbuf} means in place. Collective. */
     public void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.scan")) {
-            turn.reduce(Pattern.SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.scan", e);
         }
@@ -28,9 +27,7 @@ abstract class CommScans extends Comm {
     public Request iScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.iScan")) {
             return new Request(
-                    turn.reduce(Pattern.SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                            .start(),
-                    errors);
+                    turn.reduce(Pattern.SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type)).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.iScan", e);
         }
@@ -39,8 +36,7 @@ abstract class CommScans extends Comm {
     /** Scans in place: the result replaces the operand. Collective. */
     public void scan(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.scan")) {
-            turn.reduce(Pattern.SCAN, null, buf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.SCAN, null, buf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.scan", e);
         }
@@ -52,10 +48,7 @@ abstract class CommScans extends Comm {
      */
     public Request iScan(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.iScan")) {
-            return new Request(
-                    turn.reduce(Pattern.SCAN, null, buf, count, Op.reductionOf(op, type))
-                            .start(),
-                    errors);
+            return new Request(turn.reduce(Pattern.SCAN, null, buf, count, Op.reductionOf(op, type)).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.iScan", e);
         }
@@ -67,8 +60,7 @@ abstract class CommScans extends Comm {
      */
     public void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.exScan")) {
-            turn.reduce(Pattern.EXCLUSIVE_SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.EXCLUSIVE_SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.exScan", e);
         }
@@ -81,8 +73,7 @@ abstract class CommScans extends Comm {
     public Request iExScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.iExScan")) {
             return new Request(
-                    turn.reduce(Pattern.EXCLUSIVE_SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type))
-                            .start(),
+                    turn.reduce(Pattern.EXCLUSIVE_SCAN, sendbuf, recvbuf, count, Op.reductionOf(op, type)).start(),
                     errors);
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.iExScan", e);
@@ -92,8 +83,7 @@ abstract class CommScans extends Comm {
     /** Scans exclusively in place: the result replaces the operand, except on rank 0. Collective. */
     public void exScan(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.exScan")) {
-            turn.reduce(Pattern.EXCLUSIVE_SCAN, null, buf, count, Op.reductionOf(op, type))
-                    .run();
+            turn.reduce(Pattern.EXCLUSIVE_SCAN, null, buf, count, Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.exScan", e);
         }
@@ -106,9 +96,7 @@ abstract class CommScans extends Comm {
     public Request iExScan(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Intracomm.iExScan")) {
             return new Request(
-                    turn.reduce(Pattern.EXCLUSIVE_SCAN, null, buf, count, Op.reductionOf(op, type))
-                            .start(),
-                    errors);
+                    turn.reduce(Pattern.EXCLUSIVE_SCAN, null, buf, count, Op.reductionOf(op, type)).start(), errors);
         } catch (RuntimeException e) {
             throw errors.raise("Intracomm.iExScan", e);
         }

@@ -26,12 +26,10 @@ public final class Datatype implements Freeable, Cloneable {
     long denseSize;
 
     /** The predefined type of all the data, or null if there are several or the type is not ready for use. */
-    @Nullable
-    Element element;
+    @Nullable Element element;
 
     /** Belongs to {@link WordOpcodes}. */
-    @Nullable
-    Opcode[] wordOpcodes = WordOpcodes.NONE;
+    @Nullable Opcode[] wordOpcodes = WordOpcodes.NONE;
 
     /** The unit of the {@code int} getters, and the type of the arrays that a {@link UserFunction} receives. */
     final Element base;
@@ -236,8 +234,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns the distance from one item to the next, in base elements; {@code ERR_ARG} if that exceeds an int. */
     public int getExtent() {
-        return inBaseElements(
-                "Datatype.getExtent", definition("Datatype.getExtent").extent());
+        return inBaseElements("Datatype.getExtent", definition("Datatype.getExtent").extent());
     }
 
     /** Returns the lower bound, in base elements; {@code ERR_ARG} if that exceeds an int. */
@@ -247,14 +244,12 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns the span of one item's data, in base elements; {@code ERR_ARG} if that exceeds an int. */
     public int getTrueExtent() {
-        return inBaseElements(
-                "Datatype.getTrueExtent", definition("Datatype.getTrueExtent").trueExtent());
+        return inBaseElements("Datatype.getTrueExtent", definition("Datatype.getTrueExtent").trueExtent());
     }
 
     /** Returns where one item's data starts, in base elements; {@code ERR_ARG} if that exceeds an int. */
     public int getTrueLb() {
-        return inBaseElements(
-                "Datatype.getTrueLb", definition("Datatype.getTrueLb").trueLowerBound());
+        return inBaseElements("Datatype.getTrueLb", definition("Datatype.getTrueLb").trueLowerBound());
     }
 
     /** Returns the amount of data in one item, in bytes. */

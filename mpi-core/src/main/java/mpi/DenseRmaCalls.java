@@ -187,10 +187,7 @@ final class DenseRmaCalls {
         Element element = type.element;
         Operator operator = op == null ? null : op.operator;
         Opcode opcode = element == null || operator == null ? null : Opcode.of(action, element, operator);
-        if (op == null
-                || opcode == null
-                || !opcode.isLegal()
-                || opcode.element().size() != opcode.element().extent()) {
+        if (op == null || opcode == null || !opcode.isLegal() || opcode.element().size() != opcode.element().extent()) {
             return null;
         }
         WordOpcodes.learn(type, op, opcode);

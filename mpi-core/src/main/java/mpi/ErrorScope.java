@@ -73,8 +73,14 @@ final class ErrorScope {
     /** Runs the handler on the program's request. Unlike a failed call, this returns normally if the handler does. */
     void callHandler(String call, int errorCode) {
         int rank = Job.current().engine().rank();
-        String message = call + " on rank " + rank + ": ERR_" + ErrorClass.of(errorCode)
-                + ": the program reported error code " + errorCode;
+        String message =
+                call
+                        + " on rank "
+                        + rank
+                        + ": ERR_"
+                        + ErrorClass.of(errorCode)
+                        + ": the program reported error code "
+                        + errorCode;
         handler.handle(new MPIException(errorCode, message, null));
     }
 }

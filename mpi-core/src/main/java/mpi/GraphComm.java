@@ -47,9 +47,7 @@ public final class GraphComm extends Intracomm {
     @Override
     Neighbours neighbours() {
         if (neighbours == null) {
-            neighbours = distributed != null
-                    ? distributed.neighbours()
-                    : graph().neighboursOf(communicator().rank());
+            neighbours = distributed != null ? distributed.neighbours() : graph().neighboursOf(communicator().rank());
         }
         return neighbours;
     }

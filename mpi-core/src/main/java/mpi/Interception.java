@@ -13,24 +13,25 @@ final class Interception {
         try {
             Tools tools = new Tools();
             if (tools.exist()) {
-                tools.install(List.of(
-                        MPI.class,
-                        Win.class,
-                        Win.Epoch.class,
-                        Comm.class,
-                        Intracomm.class,
-                        CartComm.class,
-                        GraphComm.class,
-                        Request.class,
-                        Prequest.class,
-                        Message.class,
-                        Status.class,
-                        Datatype.class,
-                        Struct.class,
-                        Group.class,
-                        Info.class,
-                        Op.class,
-                        Errhandler.class));
+                tools.install(
+                        List.of(
+                                MPI.class,
+                                Win.class,
+                                Win.Epoch.class,
+                                Comm.class,
+                                Intracomm.class,
+                                CartComm.class,
+                                GraphComm.class,
+                                Request.class,
+                                Prequest.class,
+                                Message.class,
+                                Status.class,
+                                Datatype.class,
+                                Struct.class,
+                                Group.class,
+                                Info.class,
+                                Op.class,
+                                Errhandler.class));
             }
         } catch (RuntimeException e) {
             failure = e;

@@ -270,13 +270,14 @@ public class Intracomm extends CommScans {
         try {
             Communicator parent = communicator();
             Map<String, String> hints = Info.entriesOf(info);
-            DistributedGraph graph = DistributedGraph.assemble(
-                    parent,
-                    call,
-                    present(sources, "sources"),
-                    present(degrees, "degrees"),
-                    present(destinations, "destinations"),
-                    weights);
+            DistributedGraph graph =
+                    DistributedGraph.assemble(
+                            parent,
+                            call,
+                            present(sources, "sources"),
+                            present(degrees, "degrees"),
+                            present(destinations, "destinations"),
+                            weights);
             return distributed(parent.duplicateTeam(call), graph, hints);
         } catch (RuntimeException e) {
             throw errors.raise(call, e);
@@ -289,12 +290,13 @@ public class Intracomm extends CommScans {
         try {
             Communicator parent = communicator();
             Map<String, String> hints = Info.entriesOf(info);
-            DistributedGraph graph = DistributedGraph.adjacent(
-                    present(sources, "sources"),
-                    sourceWeights,
-                    present(destinations, "destinations"),
-                    weights,
-                    parent.size());
+            DistributedGraph graph =
+                    DistributedGraph.adjacent(
+                            present(sources, "sources"),
+                            sourceWeights,
+                            present(destinations, "destinations"),
+                            weights,
+                            parent.size());
             return distributed(parent.duplicateTeam(call), graph, hints);
         } catch (RuntimeException e) {
             throw errors.raise(call, e);

@@ -78,8 +78,9 @@ public final class Message {
             if (envelope != null) {
                 throw ErrorClass.REQUEST.error("the handle still holds a message: receive it with mRecv first");
             }
-            Status status = MessageCalls.probe(
-                    comm.communicator().messageContext(), source, tag, wait, message -> envelope = message);
+            Status status =
+                    MessageCalls.probe(
+                            comm.communicator().messageContext(), source, tag, wait, message -> envelope = message);
             errors = scope;
             noProc = source == MPI.PROC_NULL;
             return status;
@@ -94,9 +95,11 @@ public final class Message {
             throw ErrorClass.REQUEST.error("the handle holds no message: call mProbe or imProbe first");
         }
         TypedBuffer into = MessageCalls.writable(buf, count, type);
-        Receive receive = envelope == null
-                ? MessageCalls.startReceive(MPI.COMM_SELF.communicator().messageContext(), into, MPI.PROC_NULL, 0)
-                : MessageCalls.startReceive(envelope, into);
+        Receive receive =
+                envelope == null
+                        ? MessageCalls.startReceive(
+                                MPI.COMM_SELF.communicator().messageContext(), into, MPI.PROC_NULL, 0)
+                        : MessageCalls.startReceive(envelope, into);
         envelope = null;
         noProc = false;
         return receive;

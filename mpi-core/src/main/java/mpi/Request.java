@@ -26,8 +26,7 @@ public class Request implements Freeable {
     final ErrorScope errors;
 
     /** Null while the request is null or inactive. */
-    @Nullable
-    Operation operation;
+    @Nullable Operation operation;
 
     Request(@Nullable Operation operation, ErrorScope errors) {
         this.operation = operation;
@@ -279,8 +278,9 @@ public class Request implements Freeable {
         job.engine().lock();
         try {
             if (active instanceof Receive receive && receive.needsItsThread()) {
-                throw ErrorClass.REQUEST.error("a pending receive into confined memory cannot be freed, as only a wait"
-                        + " or a test can fill the buffer: cancel it first, or use Arena.ofShared()");
+                throw ErrorClass.REQUEST.error(
+                        "a pending receive into confined memory cannot be freed, as only a wait"
+                                + " or a test can fill the buffer: cancel it first, or use Arena.ofShared()");
             }
             over = active != null && active.isOver();
             discard();

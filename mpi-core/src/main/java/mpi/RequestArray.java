@@ -61,8 +61,7 @@ final class RequestArray {
     }
 
     /** Returns an empty status if none is active, and null if none is over and it must not wait. */
-    @Nullable
-    Status completeAny(boolean wait) {
+    @Nullable Status completeAny(boolean wait) {
         IntArrayList over = findOver(wait, 1);
         if (over == null) {
             return Status.empty();
@@ -167,8 +166,7 @@ final class RequestArray {
         private String text = "";
         private int count;
 
-        @Nullable
-        Operation complete(int index) {
+        @Nullable Operation complete(int index) {
             try {
                 return requests[index].complete();
             } catch (RuntimeException e) {

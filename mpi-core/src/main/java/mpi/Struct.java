@@ -217,8 +217,7 @@ public abstract class Struct {
         }
         int[] lengths = fields.stream().mapToInt(Field::length).toArray();
         int[] offsets = fields.stream().mapToInt(Field::offset).toArray();
-        Layout layout = Layouts.struct(
-                lengths, offsets, fields.stream().map(Field::layout).toArray(Layout[]::new));
+        Layout layout = Layouts.struct(lengths, offsets, fields.stream().map(Field::layout).toArray(Layout[]::new));
         definition = new Definition(Datatype.committedStruct(layout), layout);
         return definition;
     }
@@ -256,8 +255,7 @@ public abstract class Struct {
         /** Returns the storage from one item of an array field onwards. */
         protected final ByteBuffer getBuffer(Datatype type, int field, int index) {
             try {
-                return Slices.from(
-                        buffer, at(field, index, Datatype.definitionOf(type).extent()));
+                return Slices.from(buffer, at(field, index, Datatype.definitionOf(type).extent()));
             } catch (MpiError e) {
                 throw ErrorScope.WORLD.raise("Struct.Data.getBuffer", e);
             }
@@ -271,8 +269,7 @@ public abstract class Struct {
         /** Returns a view of one nested struct of an array field. */
         protected final <S extends Struct, D extends Struct.Data> D getData(S struct, int field, int index) {
             Struct nested = struct;
-            return nested.view(
-                    buffer, at(field, index, nested.definition().layout.extent()));
+            return nested.view(buffer, at(field, index, nested.definition().layout.extent()));
         }
 
         /** Reads a {@code byte} field. */

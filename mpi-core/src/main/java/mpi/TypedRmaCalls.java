@@ -157,10 +157,11 @@ final class TypedRmaCalls {
         Operator operator = Op.operatorOf(op);
         win.requireDisplacement(disp);
         Opcode opcode = opcode(Action.FETCH, operator, resultCount, resultType, "result", targetCount, targetType);
-        boolean combines = !onlyReads
-                && opcode(Action.FETCH, operator, count, type, "origin", targetCount, targetType) != null
-                && type != null
-                && fits(count, type, "origin", targetCount, targetType, "target");
+        boolean combines =
+                !onlyReads
+                        && opcode(Action.FETCH, operator, count, type, "origin", targetCount, targetType) != null
+                        && type != null
+                        && fits(count, type, "origin", targetCount, targetType, "target");
         boolean moves = fits(targetCount, targetType, "target", resultCount, resultType, "result");
         Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {

@@ -46,16 +46,17 @@ public abstract class UserFunction {
 
     private static Object toArray(MemorySegment data, Element base) {
         int length = (int) (data.byteSize() / base.size());
-        Object array = switch (base) {
-            case BOOLEAN -> new boolean[length];
-            case CHAR -> new char[length];
-            case SHORT -> new short[length];
-            case INT -> new int[length];
-            case LONG -> new long[length];
-            case FLOAT -> new float[length];
-            case DOUBLE -> new double[length];
-            default -> new byte[length];
-        };
+        Object array =
+                switch (base) {
+                    case BOOLEAN -> new boolean[length];
+                    case CHAR -> new char[length];
+                    case SHORT -> new short[length];
+                    case INT -> new int[length];
+                    case LONG -> new long[length];
+                    case FLOAT -> new float[length];
+                    case DOUBLE -> new double[length];
+                    default -> new byte[length];
+                };
         if (array instanceof boolean[] flags) {
             BooleanArrays.fromBytes(data, flags);
         } else {

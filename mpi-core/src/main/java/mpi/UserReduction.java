@@ -78,8 +78,7 @@ record UserReduction(UserFunction function, boolean commutes, Datatype type, Lay
                 function.callOnArrays(MemorySegment.ofArray(in), MemorySegment.ofArray(inOut), items, type);
             } else {
                 ByteOrder order = ByteOrder.nativeOrder();
-                function.call(
-                        ByteBuffer.wrap(in).order(order), ByteBuffer.wrap(inOut).order(order), items, type);
+                function.call(ByteBuffer.wrap(in).order(order), ByteBuffer.wrap(inOut).order(order), items, type);
             }
         } catch (RuntimeException | AssertionError e) {
             throw new MpiError(ErrorClass.OP, "the user's operator threw " + e, e);

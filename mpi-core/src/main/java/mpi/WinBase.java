@@ -42,8 +42,7 @@ abstract class WinBase {
     final boolean isMember(int rank) {
         if (rank != Constants.PROC_NULL && (rank < 0 || rank >= targets.length)) {
             throw ErrorClass.RANK.error(
-                    "rank %d is not in %s, which has %d ranks",
-                    rank, window.name().get(), targets.length);
+                    "rank %d is not in %s, which has %d ranks", rank, window.name().get(), targets.length);
         }
         return rank != Constants.PROC_NULL;
     }
@@ -187,7 +186,7 @@ abstract class WinBase {
             return switch (keyval) {
                 case Constants.WIN_BASE -> (Object) live.ownMemory().address();
                 case Constants.WIN_SIZE ->
-                    declaredSize == (int) declaredSize ? (Object) (int) declaredSize : declaredSize;
+                        declaredSize == (int) declaredSize ? (Object) (int) declaredSize : declaredSize;
                 case Constants.WIN_DISP_UNIT -> (Object) live.unit(live.rank());
                 case Constants.WIN_CREATE_FLAVOR -> (Object) flavorConstant(live.flavor());
                 case Constants.WIN_MODEL -> (Object) Constants.WIN_UNIFIED;

@@ -69,8 +69,9 @@ final class WinFactory {
             throw ErrorClass.BUFFER.error("the memory has been freed, or its arena closed");
         }
         if (Buffers.isConfined(memory)) {
-            throw ErrorClass.BUFFER.error("memory of a confined arena cannot be in a window, since another thread may"
-                    + " have to serve it: use MPI.allocMem, Arena.ofShared() or Arena.ofAuto()");
+            throw ErrorClass.BUFFER.error(
+                    "memory of a confined arena cannot be in a window, since another thread may"
+                            + " have to serve it: use MPI.allocMem, Arena.ofShared() or Arena.ofAuto()");
         }
         if (memory.isReadOnly()) {
             throw ErrorClass.BUFFER.error("read-only memory cannot be in a window, since other ranks may write to it");

@@ -101,8 +101,14 @@ abstract class WinValues extends WinTransfers {
     /** Sets an {@code int} of a rank's window atomically if it equals {@code expected}, and returns the old value. */
     public int compareAndSwapInt(int rank, long disp, int expected, int value) {
         try {
-            return (int) RmaCalls.fetchValue(
-                    this, SWAP_INT, rank, disp, Integer.toUnsignedLong(value), Integer.toUnsignedLong(expected));
+            return (int)
+                    RmaCalls.fetchValue(
+                            this,
+                            SWAP_INT,
+                            rank,
+                            disp,
+                            Integer.toUnsignedLong(value),
+                            Integer.toUnsignedLong(expected));
         } catch (RuntimeException e) {
             throw errors.raise("Win.compareAndSwapInt", e);
         }

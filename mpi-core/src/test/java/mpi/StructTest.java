@@ -68,36 +68,28 @@ class StructTest {
         data.putDouble(42, 11);
         data.putDouble(42, 1, 12);
 
-        ByteBuffer expected = ByteBuffer.allocate(128)
-                .position(64)
-                .put((byte) 1)
-                .put((byte) 2)
-                .putChar('a')
-                .putChar('b');
-        expected.putShort((short) 3)
-                .putShort((short) 4)
-                .putInt(5)
-                .putInt(6)
-                .putLong(7)
-                .putLong(8);
+        ByteBuffer expected =
+                ByteBuffer.allocate(128).position(64).put((byte) 1).put((byte) 2).putChar('a').putChar('b');
+        expected.putShort((short) 3).putShort((short) 4).putInt(5).putInt(6).putLong(7).putLong(8);
         expected.putFloat(9).putFloat(10).putDouble(11).putDouble(12);
         assertThat(buffer.array()).isEqualTo(expected.array());
-        assertThat(new double[] {
-                    data.getByte(0),
-                    data.getByte(0, 1),
-                    data.getChar(2),
-                    data.getChar(2, 1),
-                    data.getShort(6),
-                    data.getShort(6, 1),
-                    data.getInt(10),
-                    data.getInt(10, 1),
-                    (double) data.getLong(18),
-                    (double) data.getLong(18, 1),
-                    data.getFloat(34),
-                    data.getFloat(34, 1),
-                    data.getDouble(42),
-                    data.getDouble(42, 1)
-                })
+        assertThat(
+                        new double[] {
+                            data.getByte(0),
+                            data.getByte(0, 1),
+                            data.getChar(2),
+                            data.getChar(2, 1),
+                            data.getShort(6),
+                            data.getShort(6, 1),
+                            data.getInt(10),
+                            data.getInt(10, 1),
+                            (double) data.getLong(18),
+                            (double) data.getLong(18, 1),
+                            data.getFloat(34),
+                            data.getFloat(34, 1),
+                            data.getDouble(42),
+                            data.getDouble(42, 1)
+                        })
                 .containsExactly(1, 2, 'a', 'b', 3, 4, 5, 6, 7, 8, 9, 10, 11, 12);
         assertThat(data.getBuffer().getInt(10)).isEqualTo(5);
         assertThat(buffer.position()).isZero();
@@ -169,8 +161,7 @@ class StructTest {
         data.getBuffer(MPI.DOUBLE_COMPLEX, numbers).putDouble(0, 1);
         data.getBuffer(MPI.DOUBLE_COMPLEX, numbers, 1).putDouble(0, 2);
 
-        assertThat(List.of(nativeBytes(array).getDouble(8), nativeBytes(array).getDouble(24)))
-                .containsExactly(1d, 2d);
+        assertThat(List.of(nativeBytes(array).getDouble(8), nativeBytes(array).getDouble(24))).containsExactly(1d, 2d);
     }
 
     @Test
@@ -178,9 +169,7 @@ class StructTest {
         struct.addLong();
 
         assertThatThrownBy(() -> struct.setOffset(7)).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> struct.addInt(-1))
-                .isInstanceOf(MPIException.class)
-                .hasMessageContaining("-1 items");
+        assertThatThrownBy(() -> struct.addInt(-1)).isInstanceOf(MPIException.class).hasMessageContaining("-1 items");
         assertThatThrownBy(() -> struct.addLong(1 << 28)).isInstanceOf(MPIException.class);
         assertThat(struct.getExtent()).isEqualTo(8);
         assertThatThrownBy(struct::addInt).isInstanceOf(AssertionError.class);

@@ -29,14 +29,15 @@ class ViewsAndValuesTest {
 
     @Test
     void everyKindOfArrayAndBufferCanBeSliced() {
-        List<Buffer> twiceSliced = List.of(
-                MPI.slice(MPI.slice(new byte[5], 1), 2),
-                MPI.slice(MPI.slice(new char[5], 1), 2),
-                MPI.slice(MPI.slice(new short[5], 1), 2),
-                MPI.slice(MPI.slice(new int[5], 1), 2),
-                MPI.slice(MPI.slice(new long[5], 1), 2),
-                MPI.slice(MPI.slice(new float[5], 1), 2),
-                MPI.slice(MPI.slice(new double[5], 1), 2));
+        List<Buffer> twiceSliced =
+                List.of(
+                        MPI.slice(MPI.slice(new byte[5], 1), 2),
+                        MPI.slice(MPI.slice(new char[5], 1), 2),
+                        MPI.slice(MPI.slice(new short[5], 1), 2),
+                        MPI.slice(MPI.slice(new int[5], 1), 2),
+                        MPI.slice(MPI.slice(new long[5], 1), 2),
+                        MPI.slice(MPI.slice(new float[5], 1), 2),
+                        MPI.slice(MPI.slice(new double[5], 1), 2));
 
         assertThat(twiceSliced).allMatch(slice -> slice.arrayOffset() == 3 && slice.capacity() == 2);
     }
@@ -47,18 +48,13 @@ class ViewsAndValuesTest {
         DoubleComplex second = DoubleComplex.get(array, 1);
         second.putReal(DoubleComplex.get(array).getImag());
         second.putImag(DoubleComplex.get(DoubleBuffer.wrap(array)).getReal());
-        ByteBuffer bytes = ByteBuffer.allocate(32)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putDouble(5)
-                .putDouble(6)
-                .putDouble(7);
+        ByteBuffer bytes =
+                ByteBuffer.allocate(32).order(ByteOrder.LITTLE_ENDIAN).putDouble(5).putDouble(6).putDouble(7);
 
         assertThat(array).containsExactly(1, 2, 2, 1);
         assertThat(DoubleComplex.get(DoubleBuffer.wrap(array), 1).getImag()).isEqualTo(1);
         assertThat(second.getBuffer()).isEqualTo(DoubleBuffer.wrap(new double[] {2, 1}));
-        assertThat(List.of(
-                        DoubleComplex.get(bytes).getImag(),
-                        DoubleComplex.get(bytes, 1).getReal()))
+        assertThat(List.of(DoubleComplex.get(bytes).getImag(), DoubleComplex.get(bytes, 1).getReal()))
                 .containsExactly(6d, 7d);
     }
 

@@ -79,8 +79,7 @@ final class Circle {
     }
 
     /** Why no collective call can succeed any more, or null. */
-    @Nullable
-    MpiError failure() {
+    @Nullable MpiError failure() {
         return failure;
     }
 

@@ -56,8 +56,7 @@ public final class CollectiveServices {
         circles.remove(circle.id());
     }
 
-    @Nullable
-    Circle circle(long id) {
+    @Nullable Circle circle(long id) {
         return circles.get(id);
     }
 
@@ -79,8 +78,8 @@ public final class CollectiveServices {
     /** Runs a nonblocking call's user function, which may not run under the lock, and must not wait for the caller. */
     void runUserFunction(Runnable task) {
         if (userFunctions == null) {
-            userFunctions = Executors.newCachedThreadPool(
-                    Thread.ofPlatform().name("casement-user-op-", 0).daemon().factory());
+            userFunctions =
+                    Executors.newCachedThreadPool(Thread.ofPlatform().name("casement-user-op-", 0).daemon().factory());
         }
         userFunctions.execute(task);
     }

@@ -123,8 +123,7 @@ public final class Collectives {
     }
 
     /** The mailboxes for a blocking call, if there are any by now. All ranks set theirs up as part of the same call. */
-    @Nullable
-    Mailboxes mailboxes(int tag, int stamp) {
+    @Nullable Mailboxes mailboxes(int tag, int stamp) {
         if (callsUntilMailboxes > 0 && --callsUntilMailboxes == 0) {
             mailboxes = setUpMailboxes(tag, stamp);
         }

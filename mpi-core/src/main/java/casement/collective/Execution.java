@@ -90,8 +90,7 @@ final class Execution {
     }
 
     /** What was wrong with the data of the finished call, or null. */
-    @Nullable
-    MpiError flaw() {
+    @Nullable MpiError flaw() {
         return flaw;
     }
 
@@ -239,11 +238,7 @@ final class Execution {
 
     /** The ranks for which the round waits. Needs the engine's lock. */
     int[] awaitedRanks() {
-        return IntStream.range(0, steps.length)
-                .filter(this::awaitsPeer)
-                .map(i -> steps[i].peer())
-                .distinct()
-                .toArray();
+        return IntStream.range(0, steps.length).filter(this::awaitsPeer).map(i -> steps[i].peer()).distinct().toArray();
     }
 
     /** Watches one lane for a few microseconds, and returns whether it has moved. A receive's is the likelier to. */
@@ -347,11 +342,12 @@ final class Execution {
         }
         spoiled |= theirStamp != stamp;
         if (flaw == null) {
-            flaw = theirStamp != stamp
-                    ? ErrorClass.OP.error("the user's operator failed on another rank")
-                    : ErrorClass.TRUNCATE.error(
-                            "rank %d of %s sent %d bytes, but this rank expects %d",
-                            step.peer(), circle.name(), bytes, step.bytes());
+            flaw =
+                    theirStamp != stamp
+                            ? ErrorClass.OP.error("the user's operator failed on another rank")
+                            : ErrorClass.TRUNCATE.error(
+                                    "rank %d of %s sent %d bytes, but this rank expects %d",
+                                    step.peer(), circle.name(), bytes, step.bytes());
         }
         return false;
     }

@@ -124,10 +124,8 @@ final class Inquiries implements FrameHandler {
         if (ours.isEmpty() || theirs.isEmpty()) {
             return null;
         }
-        boolean bothEnded = ours.getLast().signature().isFinalize()
-                && theirs.getLast().signature().isFinalize();
-        boolean differ = certain
-                || (bothEnded && ours.getLast().number() != theirs.getLast().number());
+        boolean bothEnded = ours.getLast().signature().isFinalize() && theirs.getLast().signature().isFinalize();
+        boolean differ = certain || (bothEnded && ours.getLast().number() != theirs.getLast().number());
         for (Entry their : theirs) {
             for (Entry our : ours) {
                 if (our.number() == their.number() && our.digest() != their.digest()) {

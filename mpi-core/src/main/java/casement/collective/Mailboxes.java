@@ -72,16 +72,14 @@ final class Mailboxes {
             return null;
         }
         try {
-            return LibraryMemory.allocate(
-                    Letters.blockBytes(circle.placement().onThisNode().size()));
+            return LibraryMemory.allocate(Letters.blockBytes(circle.placement().onThisNode().size()));
         } catch (MpiError outOfMemory) {
             return null;
         }
     }
 
     /** The lanes to a rank of the communicator, or null if messages must serve. */
-    @Nullable
-    Peer peer(int rank) {
+    @Nullable Peer peer(int rank) {
         return peers[rank];
     }
 

@@ -11,12 +11,7 @@ final class Plans {
     private static final int KEPT = 16;
 
     /** Everything about a call that does not depend on its buffers. */
-    record Plan(
-            Shape shape,
-            Schedule schedule,
-            Signature signature,
-            long digest,
-            @Nullable Reducer reducer) {
+    record Plan(Shape shape, Schedule schedule, Signature signature, long digest, @Nullable Reducer reducer) {
         boolean fits(String call, Shape wanted, @Nullable Reduction reduction) {
             return shape.sameAs(wanted)
                     && signature.call().equals(call)

@@ -37,9 +37,7 @@ final class Reducer {
     /** The packed size of the items that a reduction cannot cut. */
     static long unit(Reduction reduction) {
         Element element = reduction.layout().element();
-        return reduction.isPredefined() && element != null
-                ? element.size()
-                : Math.max(1, reduction.layout().size());
+        return reduction.isPredefined() && element != null ? element.size() : Math.max(1, reduction.layout().size());
     }
 
     boolean runsUserCode() {
@@ -54,12 +52,12 @@ final class Reducer {
     /** What ranks must agree on, in words. */
     String describe() {
         if (operator != null) {
-            return operator.name()
-                    .concat(" on ")
-                    .concat(Objects.requireNonNull(element).name());
+            return operator.name().concat(" on ").concat(Objects.requireNonNull(element).name());
         }
-        return (reduction.commutes() ? "a commutative" : "a non-commutative") + " user operator on items of "
-                + item.size() + " bytes";
+        return (reduction.commutes() ? "a commutative" : "a non-commutative")
+                + " user operator on items of "
+                + item.size()
+                + " bytes";
     }
 
     /** Sets {@code out} to {@code left op right}. It is one of the operands or apart from both. */

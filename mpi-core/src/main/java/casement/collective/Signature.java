@@ -26,7 +26,7 @@ record Signature(String call, int root, long bytes, long shares, String operator
     static Signature of(String call, Shape shape, String operator) {
         return switch (shape.pattern) {
             case GATHER_VARYING, SCATTER_VARYING, ALL_TO_ALL_VARYING, NEIGHBOUR_ALL_GATHER, NEIGHBOUR_ALL_TO_ALL ->
-                new Signature(call, shape.root, VARYING, 0, operator);
+                    new Signature(call, shape.root, VARYING, 0, operator);
             case ALL_GATHER_VARYING -> withShares(call, shape.received, operator);
             case REDUCE_SCATTER -> withShares(call, shape.sent, operator);
             default -> new Signature(call, shape.root, shape.bytes, 0, operator);

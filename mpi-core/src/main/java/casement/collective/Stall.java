@@ -20,8 +20,7 @@ final class Stall {
     }
 
     Waiting describe() {
-        int[] worldRanks =
-                Arrays.stream(execution.awaitedRanks()).map(circle::worldRank).toArray();
+        int[] worldRanks = Arrays.stream(execution.awaitedRanks()).map(circle::worldRank).toArray();
         return Waiting.on(execution.plan().signature() + " on " + circle.name(), worldRanks);
     }
 

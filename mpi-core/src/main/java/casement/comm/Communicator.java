@@ -95,8 +95,7 @@ public final class Communicator {
     public long[] allGather(String call, long[] mine) {
         long[] all = new long[Math.multiplyExact(mine.length, size())];
         try (Turn turn = collectives.turn(call)) {
-            turn.gather(mine, mine.length, LONGS, all, mine.length, LONGS, Shape.NO_ROOT)
-                    .run();
+            turn.gather(mine, mine.length, LONGS, all, mine.length, LONGS, Shape.NO_ROOT).run();
         }
         return all;
     }

@@ -20,8 +20,7 @@ public final class Dimensions {
             }
             rest /= Math.max(1, extent);
         }
-        int[] free =
-                IntStream.range(0, extents.length).filter(i -> extents[i] == 0).toArray();
+        int[] free = IntStream.range(0, extents.length).filter(i -> extents[i] == 0).toArray();
         int[] factors = new int[free.length];
         if (!factor(rest, divisorsOf(rest), rest, factors, 0)) {
             throw impossible(ranks, extents);

@@ -126,13 +126,10 @@ public record DistributedGraph(Edges incoming, Edges outgoing, boolean weighted)
         try (Turn turn = communicator.collectives().turn(call)) {
             turn.allToAll(sentCounts, 1, INTS, counts, 1, INTS).run();
         }
-        int[] sent = Arrays.stream(notices)
-                .flatMapToInt(list -> Arrays.stream(list.toIntArray()))
-                .toArray();
+        int[] sent = Arrays.stream(notices).flatMapToInt(list -> Arrays.stream(list.toIntArray())).toArray();
         int[] received = new int[Arrays.stream(counts).reduce(0, Math::addExact)];
         try (Turn turn = communicator.collectives().turn(call)) {
-            turn.allToAll(sent, backToBack(sentCounts), received, backToBack(counts))
-                    .run();
+            turn.allToAll(sent, backToBack(sentCounts), received, backToBack(counts)).run();
         }
         return received;
     }

@@ -90,7 +90,10 @@ public final class Graph {
 
     @Override
     public String toString() {
-        return size() + " nodes and " + edges.length + " edges with the digest "
+        return size()
+                + " nodes and "
+                + edges.length
+                + " edges with the digest "
                 + Integer.toHexString(31 * Arrays.hashCode(index) + Arrays.hashCode(edges));
     }
 }

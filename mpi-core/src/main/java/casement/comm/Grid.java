@@ -98,8 +98,7 @@ public final class Grid {
     /** The grid of the dimensions that are {@code kept}. */
     public Grid keeping(boolean[] kept) {
         requireOnePerDimension(kept.length, "flags");
-        int[] dimensions =
-                IntStream.range(0, extents.length).filter(i -> kept[i]).toArray();
+        int[] dimensions = IntStream.range(0, extents.length).filter(i -> kept[i]).toArray();
         int[] keptExtents = new int[dimensions.length];
         boolean[] keptPeriodic = new boolean[dimensions.length];
         for (int i = 0; i < dimensions.length; i++) {

@@ -12,14 +12,15 @@ final class ApplicationThreads {
     private static final String LIBRARY_PREFIX = "casement-";
 
     /** Threads that the JVM has in any program. The last stands in for {@code main} once that has returned. */
-    private static final Set<String> JVM_THREADS = Set.of(
-            "Reference Handler",
-            "Finalizer",
-            "Signal Dispatcher",
-            "Notification Thread",
-            "Attach Listener",
-            "Common-Cleaner",
-            "DestroyJavaVM");
+    private static final Set<String> JVM_THREADS =
+            Set.of(
+                    "Reference Handler",
+                    "Finalizer",
+                    "Signal Dispatcher",
+                    "Notification Thread",
+                    "Attach Listener",
+                    "Common-Cleaner",
+                    "DestroyJavaVM");
 
     private ApplicationThreads() {}
 

@@ -78,13 +78,10 @@ public final class HangReport {
             join(rank, new Place("outside MPI", List.of()));
         }
         for (ThreadState thread : state.threads()) {
-            Group group =
-                    join(rank, new Place(heading(thread), thread.position().frames()));
+            Group group = join(rank, new Place(heading(thread), thread.position().frames()));
             Waiting waiting = thread.waiting();
             if (waiting != null) {
-                group.ranksByWait
-                        .computeIfAbsent(obstacles.explain(waiting), _ -> new TreeSet<>())
-                        .add(rank);
+                group.ranksByWait.computeIfAbsent(obstacles.explain(waiting), _ -> new TreeSet<>()).add(rank);
             }
         }
     }
@@ -107,10 +104,12 @@ public final class HangReport {
 
     private void write(Place place, Group group) {
         line(Ranks.name(group.ranks) + ": " + place.heading());
-        group.ranksByWait.entrySet().stream().limit(MAX_WAITS_PER_PLACE).forEach(wait -> {
-            String who = wait.getValue().equals(group.ranks) ? "" : Ranks.name(wait.getValue()) + ": ";
-            line("  " + who + "waiting for " + wait.getKey());
-        });
+        group.ranksByWait.entrySet().stream()
+                .limit(MAX_WAITS_PER_PLACE)
+                .forEach(wait -> {
+                    String who = wait.getValue().equals(group.ranks) ? "" : Ranks.name(wait.getValue()) + ": ";
+                    line("  " + who + "waiting for " + wait.getKey());
+                });
         if (group.ranksByWait.size() > MAX_WAITS_PER_PLACE) {
             line("  and " + (group.ranksByWait.size() - MAX_WAITS_PER_PLACE) + " more");
         }

@@ -75,18 +75,18 @@ final class Inquest {
         int sent = 0;
         do {
             int length = Math.min(state.length - sent, MAX_TEXT_BYTES);
-            ByteBuffer frame = ByteBuffer.allocate(2 + length)
-                    .put((byte) ANSWER)
-                    .put((byte) (sent + length == state.length ? 1 : 0))
-                    .put(state, sent, length);
+            ByteBuffer frame =
+                    ByteBuffer.allocate(2 + length)
+                            .put((byte) ANSWER)
+                            .put((byte) (sent + length == state.length ? 1 : 0))
+                            .put(state, sent, length);
             engine.activity().sendProbe(asker, frame.array());
             sent += length;
         } while (sent < state.length);
     }
 
     private void collect(int rank, boolean last, CharSequence piece) {
-        StringBuilder answer =
-                unfinished.computeIfAbsent(rank, _ -> new StringBuilder()).append(piece);
+        StringBuilder answer = unfinished.computeIfAbsent(rank, _ -> new StringBuilder()).append(piece);
         if (last) {
             unfinished.remove(rank);
             answers.put(rank, answer.toString());
@@ -116,17 +116,17 @@ final class Inquest {
     private void sendVerdict(Outlook found, String report) {
         byte[] text = report.getBytes(UTF_8);
         int length = Math.min(text.length, MAX_TEXT_BYTES);
-        sendToAll(ByteBuffer.allocate(1 + Integer.BYTES + length)
-                .put((byte) VERDICT)
-                .putInt(found.bits())
-                .put(text, 0, length)
-                .array());
+        sendToAll(
+                ByteBuffer.allocate(1 + Integer.BYTES + length)
+                        .put((byte) VERDICT)
+                        .putInt(found.bits())
+                        .put(text, 0, length)
+                        .array());
     }
 
     private void obey(Outlook found, String report) {
         for (Blocked thread : described) {
-            if (engine.activity().blocked().contains(thread)
-                    && found.condemns(thread.cause().nature())) {
+            if (engine.activity().blocked().contains(thread) && found.condemns(thread.cause().nature())) {
                 thread.cause().giveUp(report);
             }
         }

@@ -51,8 +51,7 @@ final class Obstacles {
         states.values().stream()
                 .flatMap(state -> state.ledger().holds.stream())
                 .filter(hold -> !ungranted.contains(new Request(hold.worldRank(), hold.lock())))
-                .forEach(hold -> holders.computeIfAbsent(hold.lock(), _ -> new ArrayList<>())
-                        .add(hold));
+                .forEach(hold -> holders.computeIfAbsent(hold.lock(), _ -> new ArrayList<>()).add(hold));
     }
 
     /** What a thread waits for, and whom: a phrase that follows "waits for". */
@@ -111,10 +110,11 @@ final class Obstacles {
     }
 
     private String notReachedBy(Meeting meeting) {
-        List<Integer> late = reached.getOrDefault(meeting.series(), Map.of()).entrySet().stream()
-                .filter(latest -> latest.getValue() < meeting.number())
-                .map(Map.Entry::getKey)
-                .toList();
+        List<Integer> late =
+                reached.getOrDefault(meeting.series(), Map.of()).entrySet().stream()
+                        .filter(latest -> latest.getValue() < meeting.number())
+                        .map(Map.Entry::getKey)
+                        .toList();
         return late.isEmpty() ? "" : ", which " + Ranks.nameAndHave(late) + " not reached";
     }
 
@@ -133,9 +133,7 @@ final class Obstacles {
             Conflict next = untried.next();
             if (onPath.containsKey(next.holder())) {
                 path.add(next);
-                return path.stream()
-                        .dropWhile(conflict -> conflict.waiter() != next.holder())
-                        .toList();
+                return path.stream().dropWhile(conflict -> conflict.waiter() != next.holder()).toList();
             }
             if (visited.add(next.holder())) {
                 path.add(next);
@@ -147,12 +145,18 @@ final class Obstacles {
 
     private Stream<Conflict> conflictsOf(int rank) {
         return lockWaits.getOrDefault(rank, List.of()).stream()
-                .flatMap(waiting -> holders.getOrDefault((Lock) waiting.goal(), List.of()).stream()
-                        .map(hold -> new Conflict(rank, waiting.what(), hold.worldRank())));
+                .flatMap(waiting ->
+                        holders.getOrDefault((Lock) waiting.goal(), List.of()).stream()
+                                .map(hold -> new Conflict(rank, waiting.what(), hold.worldRank())));
     }
 
     private static String sentence(Conflict conflict) {
-        return "rank " + conflict.waiter() + " wants " + conflict.lock() + ", which rank " + conflict.holder()
+        return "rank "
+                + conflict.waiter()
+                + " wants "
+                + conflict.lock()
+                + ", which rank "
+                + conflict.holder()
                 + " holds";
     }
 }

@@ -26,11 +26,12 @@ record Position(String call, List<String> frames) {
         while (entry < 0 && first + 1 < stack.length && isJdk(stack[first]) && isJdk(stack[first + 1])) {
             first++;
         }
-        List<String> frames = Arrays.stream(stack, first, stack.length)
-                .takeWhile(frame -> !frame.getClassName().startsWith("jdk.internal.reflect."))
-                .limit(MAX_FRAMES)
-                .map(StackTraceElement::toString)
-                .toList();
+        List<String> frames =
+                Arrays.stream(stack, first, stack.length)
+                        .takeWhile(frame -> !frame.getClassName().startsWith("jdk.internal.reflect."))
+                        .limit(MAX_FRAMES)
+                        .map(StackTraceElement::toString)
+                        .toList();
         return new Position(entry < 0 ? "" : callAt(stack[entry]), frames);
     }
 
@@ -45,9 +46,10 @@ record Position(String call, List<String> frames) {
 
     private static String callAt(StackTraceElement frame) {
         String declaring = frame.getClassName().substring(API_PACKAGE.length());
-        String type = declaring.contains("$")
-                ? declaring.replace('$', '.')
-                : SPLIT_CLASSES.stream().filter(declaring::startsWith).findAny().orElse(declaring);
+        String type =
+                declaring.contains("$")
+                        ? declaring.replace('$', '.')
+                        : SPLIT_CLASSES.stream().filter(declaring::startsWith).findAny().orElse(declaring);
         return frame.getMethodName().equals("<init>") ? "new " + type : type + "." + frame.getMethodName();
     }
 }

@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RankState(List<ThreadState> threads, Ledger ledger, boolean finalizing) {
     /** @param waiting null unless the thread is blocked in MPI */
-    record ThreadState(
-            String name, Position position, @Nullable Waiting waiting) {}
+    record ThreadState(String name, Position position, @Nullable Waiting waiting) {}
 
     static RankState parse(String text) {
         List<ThreadState> threads = new ArrayList<>();
@@ -49,9 +48,10 @@ record RankState(List<ThreadState> threads, Ledger ledger, boolean finalizing) {
         List<PmiLine> lines = new ArrayList<>();
         threads.forEach(thread -> lines.add(lineOf(thread)));
         for (Hold hold : ledger.holds) {
-            lines.add(with(PmiLine.of("hold"), hold.lock())
-                    .with("rank", hold.worldRank())
-                    .with("exclusive", hold.exclusive() ? 1 : 0));
+            lines.add(
+                    with(PmiLine.of("hold"), hold.lock())
+                            .with("rank", hold.worldRank())
+                            .with("exclusive", hold.exclusive() ? 1 : 0));
         }
         ledger.reached.forEach(meeting -> lines.add(with(PmiLine.of("reached"), meeting)));
         if (finalizing) {
@@ -61,10 +61,11 @@ record RankState(List<ThreadState> threads, Ledger ledger, boolean finalizing) {
     }
 
     private static PmiLine lineOf(ThreadState thread) {
-        PmiLine line = PmiLine.of("thread")
-                .withText("name", thread.name())
-                .withText("call", thread.position().call())
-                .withText("frames", String.join("\n", thread.position().frames()));
+        PmiLine line =
+                PmiLine.of("thread")
+                        .withText("name", thread.name())
+                        .withText("call", thread.position().call())
+                        .withText("frames", String.join("\n", thread.position().frames()));
         Waiting waiting = thread.waiting();
         if (waiting == null) {
             return line;
@@ -78,21 +79,21 @@ record RankState(List<ThreadState> threads, Ledger ledger, boolean finalizing) {
             case null -> line;
             case Lock lock -> line.with("target", lock.worldRank()).with("window", lock.windowId());
             case Meeting meeting ->
-                line.with("series", meeting.series()).with("number", Long.toString(meeting.number()));
+                    line.with("series", meeting.series()).with("number", Long.toString(meeting.number()));
         };
     }
 
     private static ThreadState readThread(PmiLine line) {
-        Position position =
-                new Position(line.text("call"), line.text("frames").lines().toList());
+        Position position = new Position(line.text("call"), line.text("frames").lines().toList());
         return new ThreadState(line.text("name"), position, line.find("what") == null ? null : readWaiting(line));
     }
 
     private static Waiting readWaiting(PmiLine line) {
-        List<Integer> ranks = Arrays.stream(line.word("ranks").split(","))
-                .filter(rank -> !rank.isEmpty())
-                .map(Integer::valueOf)
-                .toList();
+        List<Integer> ranks =
+                Arrays.stream(line.word("ranks").split(","))
+                        .filter(rank -> !rank.isEmpty())
+                        .map(Integer::valueOf)
+                        .toList();
         Waiting.Goal goal =
                 line.find("target") != null ? readLock(line) : line.find("series") != null ? readMeeting(line) : null;
         return new Waiting(line.text("what"), ranks, goal);

@@ -94,14 +94,14 @@ public final class StandstillDetector implements FrameHandler, Runnable {
     }
 
     private void passToken() {
-        Outlook own = Outlook.of(
-                activity.blocked(), multithreaded, engine.departures().isLeaving());
-        byte[] token = ByteBuffer.allocate(TOKEN_LENGTH)
-                .put((byte) TOKEN)
-                .put((byte) (calm && versionSeen == versionAtVisit ? 1 : 0))
-                .putLong(balance + activity.frameBalance())
-                .putInt(outlook | own.bits())
-                .array();
+        Outlook own = Outlook.of(activity.blocked(), multithreaded, engine.departures().isLeaving());
+        byte[] token =
+                ByteBuffer.allocate(TOKEN_LENGTH)
+                        .put((byte) TOKEN)
+                        .put((byte) (calm && versionSeen == versionAtVisit ? 1 : 0))
+                        .putLong(balance + activity.frameBalance())
+                        .putInt(outlook | own.bits())
+                        .array();
         try {
             activity.sendProbe((engine.rank() + 1) % engine.size(), token);
         } catch (MpiError noLink) {

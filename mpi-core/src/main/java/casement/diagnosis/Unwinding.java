@@ -39,8 +39,9 @@ public final class Unwinding {
 
     /** False also if the callers' class files cannot be read, or an agent has rewritten them. */
     public static boolean isUnderWay() {
-        List<StackFrame> stack = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(frames -> frames.limit(MAX_DEPTH).toList());
+        List<StackFrame> stack =
+                StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                        .walk(frames -> frames.limit(MAX_DEPTH).toList());
         for (int depth = 1; depth < stack.size(); depth++) {
             if (isInHandler(stack.get(depth), stack.get(depth - 1).getMethodName())) {
                 return true;
@@ -70,8 +71,7 @@ public final class Unwinding {
 
     private static boolean isInHandler(CodeAttribute code, int position, String callee) {
         NavigableMap<Integer, Instruction> instructions = byPosition(code);
-        if (!(instructions.get(position) instanceof InvokeInstruction call
-                && call.name().equalsString(callee))) {
+        if (!(instructions.get(position) instanceof InvokeInstruction call && call.name().equalsString(callee))) {
             return false;
         }
         for (ExceptionCatch handler : code.exceptionHandlers()) {

@@ -42,11 +42,7 @@ public final class Witness implements Supplier<String> {
     String describe() {
         Ledger ledger = new Ledger();
         source.writeTo(ledger);
-        return new RankState(
-                        threads(engine.activity().blocked()),
-                        ledger,
-                        engine.departures().isLeaving())
-                .format();
+        return new RankState(threads(engine.activity().blocked()), ledger, engine.departures().isLeaving()).format();
     }
 
     private static List<ThreadState> threads(Collection<Blocked> blocked) {
@@ -54,8 +50,7 @@ public final class Witness implements Supplier<String> {
         for (Blocked waiter : blocked) {
             Thread thread = waiter.thread();
             Position position = Position.of(thread.getStackTrace());
-            states.add(
-                    new ThreadState(thread.getName(), position, waiter.cause().describe()));
+            states.add(new ThreadState(thread.getName(), position, waiter.cause().describe()));
         }
         for (Thread thread : ApplicationThreads.besides(blocked)) {
             Position position = Position.of(thread.getStackTrace());

@@ -33,14 +33,16 @@ public final class Opcode {
         action = ACTIONS[code % COMBINATIONS / OPERATORS.length / ELEMENTS.length];
         width = element.size() == element.extent() && element.size() <= Long.BYTES ? element.size() : 0;
         arithmetic = code >= COMBINATIONS || (operator.accepts(element) && operator.isArithmetic(element));
-        legal = switch (action) {
-            case PUT -> element == Element.BYTE && operator == Operator.REPLACE;
-            case GET -> element == Element.BYTE && operator == Operator.NO_OP;
-            case ACCUMULATE -> operator.accepts(element) && operator != Operator.NO_OP;
-            case FETCH -> operator.accepts(element);
-            case COMPARE_AND_SWAP -> element.isInteger() && operator == Operator.REPLACE;
-            case SIGNAL -> element == Element.LONG && (operator == Operator.REPLACE || operator == Operator.SUM);
-        };
+        legal =
+                switch (action) {
+                    case PUT -> element == Element.BYTE && operator == Operator.REPLACE;
+                    case GET -> element == Element.BYTE && operator == Operator.NO_OP;
+                    case ACCUMULATE -> operator.accepts(element) && operator != Operator.NO_OP;
+                    case FETCH -> operator.accepts(element);
+                    case COMPARE_AND_SWAP -> element.isInteger() && operator == Operator.REPLACE;
+                    case SIGNAL ->
+                            element == Element.LONG && (operator == Operator.REPLACE || operator == Operator.SUM);
+                };
     }
 
     /** The opcode of any combination, {@linkplain #isLegal legal} or not. */

@@ -49,11 +49,7 @@ public sealed interface Entry {
     record Begin(int track, long time, boolean epoch, int peer, String name, String window) implements Entry {
         @Override
         public void writeTo(ByteBuffer out) {
-            out.put((byte) 'B')
-                    .putInt(track)
-                    .putLong(time)
-                    .put((byte) (epoch ? 1 : 0))
-                    .putInt(peer);
+            out.put((byte) 'B').putInt(track).putLong(time).put((byte) (epoch ? 1 : 0)).putInt(peer);
             putText(out, name);
             putText(out, window);
         }
@@ -102,17 +98,12 @@ public sealed interface Entry {
     record Times(long elapsed, long inCalls, long waiting, boolean finalized) implements Entry {
         @Override
         public void writeTo(ByteBuffer out) {
-            out.put((byte) 'T')
-                    .putLong(elapsed)
-                    .putLong(inCalls)
-                    .putLong(waiting)
-                    .put((byte) (finalized ? 1 : 0));
+            out.put((byte) 'T').putLong(elapsed).putLong(inCalls).putLong(waiting).put((byte) (finalized ? 1 : 0));
         }
     }
 
     private static void putText(ByteBuffer out, String text) {
-        byte[] bytes =
-                text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH)).getBytes(UTF_8);
+        byte[] bytes = text.substring(0, Math.min(text.length(), MAX_TEXT_LENGTH)).getBytes(UTF_8);
         out.putShort((short) bytes.length).put(bytes);
     }
 

@@ -7,12 +7,13 @@ public enum Actor {
     TOOL;
 
     /** Inherited, so that a thread works for whoever started it. */
-    private static final ThreadLocal<Actor> CURRENT = new InheritableThreadLocal<>() {
-        @Override
-        protected Actor initialValue() {
-            return PROGRAM;
-        }
-    };
+    private static final ThreadLocal<Actor> CURRENT =
+            new InheritableThreadLocal<>() {
+                @Override
+                protected Actor initialValue() {
+                    return PROGRAM;
+                }
+            };
 
     /** Returns the actor of this thread. Without tools that is always the program. */
     public static Actor current() {

@@ -74,8 +74,15 @@ public final class Hook {
         if (FAILED_TOOLS.add(tool.getClass())) {
             StringWriter trace = new StringWriter();
             thrown.printStackTrace(new PrintWriter(trace));
-            System.err.print("casement: the interceptor " + tool.getClass().getName() + " failed " + when + " "
-                    + call.name() + ". The program goes on, and further failures are not shown.\n" + trace);
+            System.err.print(
+                    "casement: the interceptor "
+                            + tool.getClass().getName()
+                            + " failed "
+                            + when
+                            + " "
+                            + call.name()
+                            + ". The program goes on, and further failures are not shown.\n"
+                            + trace);
         }
     }
 }

@@ -80,8 +80,12 @@ final class Invocation implements Call {
                 return arguments[i];
             }
         }
-        throw new IllegalArgumentException(name() + " has no parameter \"" + parameter + "\", only "
-                + Arrays.stream(parameters).map(Parameter::getName).toList());
+        throw new IllegalArgumentException(
+                name()
+                        + " has no parameter \""
+                        + parameter
+                        + "\", only "
+                        + Arrays.stream(parameters).map(Parameter::getName).toList());
     }
 
     @Override
@@ -110,9 +114,10 @@ final class Invocation implements Call {
             throw new IllegalStateException("the caller of " + name() + " is known only inside before and after");
         }
         // From the top: the tool, the hook, the public method and its bridges, the program.
-        return STACK.walk(frames -> frames.dropWhile(frame -> !isHook(frame))
-                        .filter(frame -> !isHook(frame) && !isPublicClass(frame))
-                        .findFirst())
+        return STACK.walk(frames ->
+                        frames.dropWhile(frame -> !isHook(frame))
+                                .filter(frame -> !isHook(frame) && !isPublicClass(frame))
+                                .findFirst())
                 .map(StackFrame::toStackTraceElement)
                 .orElseGet(() -> new StackTraceElement(Thread.class.getName(), "run", null, -1));
     }

@@ -22,8 +22,7 @@ record PublicCall(String name, Executable method, String signature) {
     static List<PublicCall> allOf(List<Class<?>> classes) {
         List<PublicCall> calls = new ArrayList<>();
         for (Class<?> type : classes) {
-            String owner =
-                    type.getName().substring(type.getPackageName().length() + 1).replace('$', '.');
+            String owner = type.getName().substring(type.getPackageName().length() + 1).replace('$', '.');
             for (Constructor<?> constructor : type.getConstructors()) {
                 calls.add(of("new " + owner, constructor, "<init>", void.class));
             }

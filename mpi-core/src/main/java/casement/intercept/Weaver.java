@@ -58,15 +58,17 @@ final class Weaver implements ClassFileTransformer {
 
     private byte[] rewrite(byte[] original, Map<String, Integer> bySignature) {
         ClassFile format = ClassFile.of();
-        return format.transformClass(format.parse(original), (type, member) -> {
-            Integer number = member instanceof MethodModel method ? bySignature.get(signatureOf(method)) : null;
-            if (number != null) {
-                Advice advice = new Advice(number, calls.get(number).method());
-                type.transformMethod((MethodModel) member, MethodTransform.transformingCode(advice));
-            } else {
-                type.with(member);
-            }
-        });
+        return format.transformClass(
+                format.parse(original),
+                (type, member) -> {
+                    Integer number = member instanceof MethodModel method ? bySignature.get(signatureOf(method)) : null;
+                    if (number != null) {
+                        Advice advice = new Advice(number, calls.get(number).method());
+                        type.transformMethod((MethodModel) member, MethodTransform.transformingCode(advice));
+                    } else {
+                        type.with(member);
+                    }
+                });
     }
 
     private static String signatureOf(MethodModel method) {

@@ -42,9 +42,10 @@ public final class Job {
         }
         engine = new Engine(bootstrap.rank(), bootstrap.size(), crowded, new EndJob());
         if (!crowded) {
-            int index = bootstrap.simulated()
-                    ? bootstrap.rank()
-                    : Arrays.binarySearch(bootstrap.localRanks(), bootstrap.rank());
+            int index =
+                    bootstrap.simulated()
+                            ? bootstrap.rank()
+                            : Arrays.binarySearch(bootstrap.localRanks(), bootstrap.rank());
             engine.setHomeCore(new HomeCore(index, bootstrap.ranksOnMachine()));
         }
         Transports.open(bootstrap, engine);

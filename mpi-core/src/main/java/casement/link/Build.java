@@ -45,9 +45,10 @@ public final class Build {
         try (ZipFile jar = new ZipFile(classes.toFile())) {
             for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
                 ZipEntry entry = entries.nextElement();
-                sum += entry.getName().startsWith(PACKAGES) && entry.getName().endsWith(CLASS)
-                        ? (int) entry.getCrc()
-                        : 0;
+                sum +=
+                        entry.getName().startsWith(PACKAGES) && entry.getName().endsWith(CLASS)
+                                ? (int) entry.getCrc()
+                                : 0;
             }
         }
         return sum;

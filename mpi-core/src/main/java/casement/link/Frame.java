@@ -20,8 +20,10 @@ public final class Frame {
     }
 
     private MemorySegment memory = MemorySegment.NULL;
+
     /** How many bytes of the memory may be reached by address: all or none. */
     private long rawBytes;
+
     /** The frame's address, or 0 if each access must go through the segment. */
     private long address;
 
@@ -37,7 +39,8 @@ public final class Frame {
             this.memory = memory;
             rawBytes = RawAccess.lastsWhileReachable(memory) ? memory.byteSize() : 0;
         }
-        this.address = (start | length) >= 0 && start < rawBytes && length <= rawBytes - start ? memory.address() + start : 0;
+        this.address =
+                (start | length) >= 0 && start < rawBytes && length <= rawBytes - start ? memory.address() + start : 0;
         this.start = start;
         this.length = length;
         this.bulkLength = 0;

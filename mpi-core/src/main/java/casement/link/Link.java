@@ -18,8 +18,7 @@ public interface Link {
      * Room for one frame, with undefined contents, or null while the link is full. A claim that is not committed is
      * dropped by the next one, so a sender that fails while it fills a frame has nothing to undo.
      */
-    @Nullable
-    Frame claim(int length);
+    @Nullable Frame claim(int length);
 
     /** Queues the claimed frame. The peer may not notice it before {@link #flush()}. */
     void commit();

@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Which transport reaches which rank, and the channels that have been opened on first use. */
 final class Routes {
-    private record Route(
-            String name, Transport transport, @Nullable Channel[] channels) {}
+    private record Route(String name, Transport transport, @Nullable Channel[] channels) {}
 
     private final Engine engine;
     private final List<Route> routes = new ArrayList<>();
@@ -34,8 +33,7 @@ final class Routes {
         return true;
     }
 
-    @Nullable
-    Transport named(String name) {
+    @Nullable Transport named(String name) {
         for (Route route : routes) {
             if (route.name.equals(name)) {
                 return route.transport;

@@ -18,6 +18,5 @@ public interface TransportProvider {
      *
      * @return null if it cannot work here
      */
-    @Nullable
-    Transport open(Bootstrap bootstrap, Engine engine);
+    @Nullable Transport open(Bootstrap bootstrap, Engine engine);
 }

@@ -19,6 +19,7 @@ final class Waiters {
 
     /** One that takes longer than this has lost a time slice to a thread that does not hand the core back. */
     private static final long LOST_SLICE_NANOS = 300_000;
+
     /** So many such yields in a row are no accident. */
     private static final int SHARED_YIELDS_BEFORE_MOVE = 32;
 

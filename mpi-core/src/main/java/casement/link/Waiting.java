@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranks the world ranks that could end the wait; empty if unknown or any
  * @param goal what a report can look up in the other ranks' answers, to say more exactly who is in the way
  */
-public record Waiting(
-        String what, List<Integer> ranks, @Nullable Goal goal) {
+public record Waiting(String what, List<Integer> ranks, @Nullable Goal goal) {
     /** Something that every rank calls by the same name. */
     public sealed interface Goal {}
 

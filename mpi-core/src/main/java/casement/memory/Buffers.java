@@ -66,9 +66,7 @@ public final class Buffers {
 
     /** The container's capacity in bytes. */
     public static long byteSize(@Nullable Object buffer) {
-        return buffer instanceof boolean[] flags
-                ? flags.length
-                : segment(buffer).byteSize();
+        return buffer instanceof boolean[] flags ? flags.length : segment(buffer).byteSize();
     }
 
     /** The size in bytes of the buffer's own elements. */

@@ -26,8 +26,7 @@ public final class RawAccess {
 
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
     private static final Class<?> NATIVE = MemorySegment.NULL.getClass();
-    private static final Class<?> ON_HEAP =
-            MemorySegment.ofArray(new byte[0]).getClass().getSuperclass();
+    private static final Class<?> ON_HEAP = MemorySegment.ofArray(new byte[0]).getClass().getSuperclass();
     private static final long BASE_FIELD = ENABLED ? UnsafeApi.objectFieldOffset(ON_HEAP, "base") : 0;
     private static final long OFFSET_FIELD = ENABLED ? UnsafeApi.objectFieldOffset(ON_HEAP, "offset") : 0;
 
@@ -36,8 +35,7 @@ public final class RawAccess {
     private static final Class<?> CONFINED_SCOPE = Arena.ofConfined().scope().getClass();
 
     /** That of arrays too. */
-    private static final Class<?> BUFFER_SCOPE =
-            MemorySegment.ofBuffer(ByteBuffer.allocate(0)).scope().getClass();
+    private static final Class<?> BUFFER_SCOPE = MemorySegment.ofBuffer(ByteBuffer.allocate(0)).scope().getClass();
 
     private RawAccess() {}
 
@@ -119,9 +117,7 @@ public final class RawAccess {
 
     /** Whether all of the segment may be written by its address alone, even while the segment is unreachable. */
     static boolean isPermanent(MemorySegment memory) {
-        return memory.isNative()
-                && canWrite(memory, 0, memory.byteSize())
-                && memory.scope().equals(GLOBAL);
+        return memory.isNative() && canWrite(memory, 0, memory.byteSize()) && memory.scope().equals(GLOBAL);
     }
 
     /** Whether any thread may write all of the segment by its address, for as long as the segment is reachable. */

@@ -12,8 +12,7 @@ public interface SharedMemory {
     /** The service that a module registers with {@link java.util.ServiceLoader}. */
     interface Provider {
         /** Creates this process's heap, or returns null if the process is to use private memory. Called once. */
-        @Nullable
-        SharedMemory open();
+        @Nullable SharedMemory open();
     }
 
     /** Allocates a zeroed block of a size that is not negative, or throws {@code ERR_NO_MEM}. */
@@ -23,13 +22,11 @@ public interface SharedMemory {
     ByteBuffer newBuffer(int bytes);
 
     /** The block that holds a native address, if any does. It may be one that has just been freed. */
-    @Nullable
-    Block blockAt(long address);
+    @Nullable Block blockAt(long address);
 
     /** This process's whole heap. It is never closed, and is empty if the memory is private. */
     MemorySegment heap();
 
     /** The whole heap of a rank, or null if this process does not share memory with it. It is never closed. */
-    @Nullable
-    MemorySegment heapOf(int worldRank);
+    @Nullable MemorySegment heapOf(int worldRank);
 }

@@ -45,8 +45,7 @@ public final class Template<T> {
     /** Returns an instance of a new copy, for which {@link #constants} returns the argument. */
     public T specialize(Object constants) {
         try {
-            Class<?> copy = home.defineHiddenClassWithClassData(classFile, constants, true)
-                    .lookupClass();
+            Class<?> copy = home.defineHiddenClassWithClassData(classFile, constants, true).lookupClass();
             Constructor<? extends T> constructor = copy.asSubclass(type).getDeclaredConstructor();
             constructor.setAccessible(true);
             return constructor.newInstance();

@@ -67,6 +67,7 @@ public final class Context {
     String describe(int rank, int tag) {
         return (rank == ANY_SOURCE ? "any rank" : "rank " + rank)
                 + (tag == ANY_TAG ? " with any tag" : " with tag " + tag)
-                + " on " + (name.isEmpty() ? "an unnamed communicator" : name);
+                + " on "
+                + (name.isEmpty() ? "an unnamed communicator" : name);
     }
 }

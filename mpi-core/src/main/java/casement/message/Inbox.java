@@ -126,10 +126,13 @@ final class Inbox implements FrameHandler {
         } else {
             // The sender's later frames wait for the payload, so matching it only then keeps their order.
             Envelope message = envelope(context, sender, frame, bytes);
-            frame.receiveBulk(message.store, 0, failure -> {
-                message.broken = failure != null;
-                arrived(message);
-            });
+            frame.receiveBulk(
+                    message.store,
+                    0,
+                    failure -> {
+                        message.broken = failure != null;
+                        arrived(message);
+                    });
         }
     }
 

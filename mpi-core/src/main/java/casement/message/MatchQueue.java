@@ -48,8 +48,7 @@ final class MatchQueue<T> {
         return oldest == null;
     }
 
-    @Nullable
-    T oldest() {
+    @Nullable T oldest() {
         return oldest == null ? null : oldest.item;
     }
 
@@ -96,8 +95,7 @@ final class MatchQueue<T> {
     }
 
     /** In a queue of receives, which may have wildcards: the oldest that takes this message. */
-    @Nullable
-    T findReceive(int source, int tag) {
+    @Nullable T findReceive(int source, int tag) {
         Entry<T> entry = oldest;
         for (int scanned = 0; entry != null && scanned < SCAN_LIMIT; scanned++, entry = entry.newer) {
             if (matches(entry.source, entry.tag, source, tag)) {
@@ -108,8 +106,7 @@ final class MatchQueue<T> {
     }
 
     /** In a queue of messages: the oldest that this receive, which may have wildcards, takes. */
-    @Nullable
-    T findMessage(int source, int tag) {
+    @Nullable T findMessage(int source, int tag) {
         Entry<T> entry = oldest;
         for (int scanned = 0; entry != null && scanned < SCAN_LIMIT; scanned++, entry = entry.newer) {
             if (matches(source, tag, entry.source, entry.tag)) {
@@ -172,8 +169,7 @@ final class MatchQueue<T> {
         }
 
         void add(Entry<T> entry) {
-            groups.computeIfAbsent(key(shape, entry.source, entry.tag), (long _) -> new LinkedHashSet<>(2))
-                    .add(entry);
+            groups.computeIfAbsent(key(shape, entry.source, entry.tag), (long _) -> new LinkedHashSet<>(2)).add(entry);
         }
 
         void remove(Entry<T> entry) {
@@ -184,8 +180,7 @@ final class MatchQueue<T> {
             }
         }
 
-        @Nullable
-        Entry<T> oldest(long key) {
+        @Nullable Entry<T> oldest(long key) {
             SequencedSet<Entry<T>> group = groups.get(key);
             return group == null ? null : group.getFirst();
         }

@@ -53,8 +53,7 @@ public final class Messenger {
     public Messenger(Engine engine, boolean threaded) {
         this.engine = engine;
         this.threaded = threaded;
-        long limit = Math.min(
-                Setting.UNEXPECTED_LIMIT.longValue(), Runtime.getRuntime().maxMemory() / 8);
+        long limit = Math.min(Setting.UNEXPECTED_LIMIT.longValue(), Runtime.getRuntime().maxMemory() / 8);
         store = new UnexpectedStore(limit, engine.size());
         contexts = new Contexts(store);
         inbox = new Inbox(this, contexts, store);
@@ -269,10 +268,8 @@ public final class Messenger {
     }
 
     /** The error for a wait whose every possible sender has called {@code Finalize}. Asks one of them at a time. */
-    @Nullable
-    MpiError whyNothingCanCome(Context context, int source, int tag) {
-        RankSet senders =
-                source == ANY_SOURCE ? context.ranks() : context.ranks().select(source);
+    @Nullable MpiError whyNothingCanCome(Context context, int source, int tag) {
+        RankSet senders = source == ANY_SOURCE ? context.ranks() : context.ranks().select(source);
         boolean onlySelf = senders.size() == 1 && senders.contains(engine.rank());
         if (onlySelf || (threaded && senders.contains(engine.rank()))) {
             return null;

@@ -69,10 +69,7 @@ final class Peer {
     /** Refuses a frame that names memory outside the peer's heap. */
     void requireInHeap(long offset, long bytes) {
         require(
-                offset == NOT_SHARED
-                        || (offset >= 0
-                                && sharesMemory()
-                                && bytes <= heap.segment().byteSize() - offset),
+                offset == NOT_SHARED || (offset >= 0 && sharesMemory() && bytes <= heap.segment().byteSize() - offset),
                 "heap offset",
                 offset);
     }

@@ -212,9 +212,10 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
     /** The data will be read later, perhaps by another thread or by the link. */
     private void secureMemory() {
         long bytes = payload.bytes();
-        boolean needsCopy = bytes > eagerLimit()
-                ? !attended && payload.isConfined()
-                : bytes > receiver.inlineLimit ? !payload.suitsBulk() : payload.isConfined();
+        boolean needsCopy =
+                bytes > eagerLimit()
+                        ? !attended && payload.isConfined()
+                        : bytes > receiver.inlineLimit ? !payload.suitsBulk() : payload.isConfined();
         if (needsCopy) {
             payload.detach();
         }

@@ -9,8 +9,7 @@ final class Spares<T> {
 
     private final ArrayDeque<T> spares = new ArrayDeque<>();
 
-    @Nullable
-    T take() {
+    @Nullable T take() {
         return spares.pollLast();
     }
 

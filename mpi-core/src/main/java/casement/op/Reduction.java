@@ -30,8 +30,7 @@ public interface Reduction {
     boolean commutes();
 
     /** Returns the predefined operator, or null if this runs the user's code, which may be slow or throw. */
-    @Nullable
-    Operator operator();
+    @Nullable Operator operator();
 
     /** Returns whether there is an {@link #operator}. */
     default boolean isPredefined() {

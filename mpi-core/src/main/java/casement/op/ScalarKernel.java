@@ -199,8 +199,13 @@ final class ScalarKernel extends StagedKernel {
         int value = shift(0, pair.value().size());
         int index = shift(pair.indexOffset(), Integer.BYTES);
         if (operator != Operator.REPLACE
-                && !leftWins(operator, pair.value(), left >>> value, (int) (left >>> index), right >>> value, (int)
-                        (right >>> index))) {
+                && !leftWins(
+                        operator,
+                        pair.value(),
+                        left >>> value,
+                        (int) (left >>> index),
+                        right >>> value,
+                        (int) (right >>> index))) {
             return right;
         }
         long padding = pair == Element.SHORT_INT ? 0xffffL << shift(Short.BYTES, Short.BYTES) : 0;

@@ -24,8 +24,7 @@ final class VectorModule {
     private static Optional<Module> loadLate() {
         try {
             Class<?> modules = Class.forName("jdk.internal.module.Modules");
-            return Optional.of(
-                    (Module) modules.getMethod("loadModule", String.class).invoke(null, NAME));
+            return Optional.of((Module) modules.getMethod("loadModule", String.class).invoke(null, NAME));
         } catch (ReflectiveOperationException notExportedOrNotInstalled) {
             return Optional.empty();
         }

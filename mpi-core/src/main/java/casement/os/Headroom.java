@@ -66,8 +66,9 @@ public final class Headroom implements LongSupplier {
             long limit = number(read(new File(group.directory(), files.limit())), "", UNKNOWN);
             long used = number(read(new File(group.directory(), files.usage())), "", 0);
             String stat = read(new File(group.directory(), "memory.stat"));
-            long cache = number(stat, files.statPrefix() + "inactive_file ", 0)
-                    + number(stat, files.statPrefix() + "active_file ", 0);
+            long cache =
+                    number(stat, files.statPrefix() + "inactive_file ", 0)
+                            + number(stat, files.statPrefix() + "active_file ", 0);
             available = Math.min(available, Math.max(0, limit - Math.max(0, used - cache)));
         }
         return available;

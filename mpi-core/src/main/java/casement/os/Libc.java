@@ -47,21 +47,23 @@ public final class Libc {
     private static final long NANOS_PER_SECOND = 1_000_000_000;
 
     private static final Linker LINKER = Linker.nativeLinker();
-    private static final MethodHandle CALL = LINKER.downcallHandle(
-            FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-            Linker.Option.captureCallState("errno"));
+    private static final MethodHandle CALL =
+            LINKER.downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.captureCallState("errno"));
     private static final long ERRNO_OFFSET =
             Linker.Option.captureStateLayout().byteOffset(PathElement.groupElement("errno"));
 
     /** A thread's scratch memory holds the captured call state and, from this offset, a {@code timespec}. */
     private static final long TIMESPEC_OFFSET = 16;
 
-    private static final ThreadLocal<MemorySegment> SCRATCH = new ThreadLocal<>() {
-        @Override
-        protected MemorySegment initialValue() {
-            return Arena.ofAuto().allocate(TIMESPEC_OFFSET + 2 * Long.BYTES, Long.BYTES);
-        }
-    };
+    private static final ThreadLocal<MemorySegment> SCRATCH =
+            new ThreadLocal<>() {
+                @Override
+                protected MemorySegment initialValue() {
+                    return Arena.ofAuto().allocate(TIMESPEC_OFFSET + 2 * Long.BYTES, Long.BYTES);
+                }
+            };
 
     private static final MemorySegment SYSCALL = LINKER.defaultLookup().findOrThrow("syscall");
 
@@ -105,7 +107,16 @@ public final class Libc {
     public static void setCongestionControl(int socket, String algorithm) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment name = arena.allocateFrom(algorithm);
-            if ((int) invoke(function("setsockopt"), socket, IPPROTO_TCP, TCP_CONGESTION, name.address(), name.byteSize(), 0) == -1) {
+            if ((int)
+                            invoke(
+                                    function("setsockopt"),
+                                    socket,
+                                    IPPROTO_TCP,
+                                    TCP_CONGESTION,
+                                    name.address(),
+                                    name.byteSize(),
+                                    0)
+                    == -1) {
                 throw failure("setsockopt");
             }
         }
@@ -255,7 +266,6 @@ public final class Libc {
     private static IOException failure(String name) throws IOException {
         int errno = errno();
         long text = invoke(function("strerror"), errno, 0, 0, 0, 0, 0);
-        return new IOException(name + ": "
-                + MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0));
+        return new IOException(name + ": " + MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0));
     }
 }

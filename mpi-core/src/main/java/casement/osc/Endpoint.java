@@ -59,19 +59,16 @@ public interface Endpoint {
     default void startUnlock() {}
 
     /** Completes all operations as {@link #flush} does, and releases the lock with a full memory fence. */
-    @Nullable
-    MpiError unlock(boolean exclusive);
+    @Nullable MpiError unlock(boolean exclusive);
 
     /** Lets the next {@link #flush} start now, so that several endpoints can work at once. */
     default void startFlush() {}
 
     /** Waits until all operations submitted so far are complete here and at the target. */
-    @Nullable
-    MpiError flush();
+    @Nullable MpiError flush();
 
     /** Waits until the origin buffers of all operations so far are free, and their results have arrived. */
-    @Nullable
-    MpiError flushLocal();
+    @Nullable MpiError flushLocal();
 
     /**
      * Sets a signal of the rank's {@link casement.exposure.ControlBlock}, and wakes the rank. It sees the signal only

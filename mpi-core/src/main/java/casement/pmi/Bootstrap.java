@@ -60,8 +60,7 @@ public final class Bootstrap implements AutoCloseable {
         size = launcher == null ? 1 : launcher.pmi().size();
         ender = new JobEnder(launcher, rank);
         nodes = launcher == null ? new int[1] : joinOthers(launcher);
-        simulated =
-                launcher != null && launcher.control() != null && launcher.pmi().find(SIMULATED_KEY) != null;
+        simulated = launcher != null && launcher.control() != null && launcher.pmi().find(SIMULATED_KEY) != null;
 
         int[] local = new int[size];
         int localCount = 0;
@@ -154,9 +153,7 @@ public final class Bootstrap implements AutoCloseable {
 
     /** Returns a name, without white space, that all ranks of this job share. It is no secret. */
     public String jobId() {
-        return launcher == null
-                ? "solo-" + ProcessHandle.current().pid()
-                : launcher.pmi().store();
+        return launcher == null ? "solo-" + ProcessHandle.current().pid() : launcher.pmi().store();
     }
 
     /** Returns the place of this rank's program among those of the launcher's command line, from 0. */

@@ -45,10 +45,7 @@ final class ControlChannel implements Runnable {
     }
 
     void abort(int status, int lostPeer, String message) throws IOException {
-        wire.send(PmiLine.of("abort")
-                .with("status", status)
-                .with("lost", lostPeer)
-                .withText("text", message));
+        wire.send(PmiLine.of("abort").with("status", status).with("lost", lostPeer).withText("text", message));
     }
 
     /** Ends the listener too: the JVM delays its exit by 300 ms for a thread that is in a system call. */

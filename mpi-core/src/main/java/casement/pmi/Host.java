@@ -36,9 +36,7 @@ public final class Host {
             return own;
         }
         try {
-            return (long) own * ranks
-                            <= processorList(Files.readString(ONLINE_PROCESSORS))
-                                    .cardinality()
+            return (long) own * ranks <= processorList(Files.readString(ONLINE_PROCESSORS)).cardinality()
                     ? own * ranks
                     : own;
         } catch (IOException notLinux) {

@@ -27,8 +27,9 @@ record Launcher(PmiClient pmi, @Nullable ControlChannel control) {
         String port = environment.get("PMI_PORT");
         if (port != null) {
             int colon = port.lastIndexOf(':');
-            InetSocketAddress address = new InetSocketAddress(
-                    port.substring(0, Math.max(colon, 0)), number("PMI_PORT", port.substring(colon + 1)));
+            InetSocketAddress address =
+                    new InetSocketAddress(
+                            port.substring(0, Math.max(colon, 0)), number("PMI_PORT", port.substring(colon + 1)));
             return new Launcher(PmiClient.introduce(SocketWire.connect(address), number(environment, "PMI_ID")), null);
         }
         refuseOtherLaunchers(environment);
@@ -54,8 +55,7 @@ record Launcher(PmiClient pmi, @Nullable ControlChannel control) {
             if (!slurmSize.equals("1")) {
                 throw refusal("srun without PMI-2", "use srun --mpi=pmi2, or Casement's bin/mpirun");
             }
-        } else if (environment.containsKey("PMIX_RANK")
-                || !environment.getOrDefault("PMI_SIZE", "1").equals("1")) {
+        } else if (environment.containsKey("PMIX_RANK") || !environment.getOrDefault("PMI_SIZE", "1").equals("1")) {
             throw refusal("a launcher that serves no PMI-1", "use Casement's bin/mpirun, Hydra or srun --mpi=pmi2");
         }
     }

@@ -123,10 +123,7 @@ public final class PmiLine {
     public byte[] toBytes() {
         StringBuilder line = new StringBuilder();
         for (Map.Entry<String, String> field : fields.entrySet()) {
-            line.append(line.isEmpty() ? "" : " ")
-                    .append(field.getKey())
-                    .append('=')
-                    .append(field.getValue());
+            line.append(line.isEmpty() ? "" : " ").append(field.getKey()).append('=').append(field.getValue());
         }
         return line.append('\n').toString().getBytes(UTF_8);
     }

@@ -32,13 +32,7 @@ public final class ProcessMapping {
                 rank += perNode;
                 count++;
             }
-            text.append(",(")
-                    .append(first)
-                    .append(',')
-                    .append(count)
-                    .append(',')
-                    .append(perNode)
-                    .append(')');
+            text.append(",(").append(first).append(',').append(count).append(',').append(perNode).append(')');
         }
         return text.append(')').toString();
     }

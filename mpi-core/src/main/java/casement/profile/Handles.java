@@ -68,7 +68,7 @@ final class Handles {
     List<Transfer> transfersOf(Call call, Role role, Subject subject) {
         return switch (role) {
             case OPERATION, SEND, START_SEND, COLLECTIVE, START_COLLECTIVE ->
-                subject.isProcNull() ? List.of() : List.of(new Transfer(subject.peer(), Payload.of(call, role)));
+                    subject.isProcNull() ? List.of() : List.of(new Transfer(subject.peer(), Payload.of(call, role)));
             case RECEIVE -> List.of(new Transfer(sourceOf(call), Payload.of(call, role)));
             case START_PREPARED -> started(call);
             default -> List.of();
@@ -82,9 +82,10 @@ final class Handles {
     }
 
     private List<Transfer> started(Call call) {
-        Prequest[] requests = call.receiver() instanceof Prequest one
-                ? new Prequest[] {one}
-                : (Prequest[]) requireNonNull(call.arguments().getFirst());
+        Prequest[] requests =
+                call.receiver() instanceof Prequest one
+                        ? new Prequest[] {one}
+                        : (Prequest[]) requireNonNull(call.arguments().getFirst());
         List<Transfer> sends = new ArrayList<>();
         for (Prequest request : requests) {
             Transfer send = preparedSends.get(request);

@@ -95,8 +95,9 @@ final class Lanes {
         }
         lane.epoch = epoch;
         epoch.lanes.add(lane);
-        feed.write(new Entry.Begin(
-                lane.track, start, true, epoch.subject.peer(), epoch.name, epoch.subject.windowLabel()));
+        feed.write(
+                new Entry.Begin(
+                        lane.track, start, true, epoch.subject.peer(), epoch.name, epoch.subject.windowLabel()));
         return lane;
     }
 

@@ -36,15 +36,16 @@ final class Leaks {
         private final Map<Address, Deque<Origin>> origins = new HashMap<>();
 
         void add(@Nullable Object memory, Origin origin) {
-            origins.computeIfAbsent(Address.of(memory), _ -> new ArrayDeque<>(1))
-                    .push(origin);
+            origins.computeIfAbsent(Address.of(memory), _ -> new ArrayDeque<>(1)).push(origin);
         }
 
         void remove(@Nullable Object memory) {
-            origins.computeIfPresent(Address.of(memory), (_, here) -> {
-                release(here.pop());
-                return here.isEmpty() ? null : here;
-            });
+            origins.computeIfPresent(
+                    Address.of(memory),
+                    (_, here) -> {
+                        release(here.pop());
+                        return here.isEmpty() ? null : here;
+                    });
         }
 
         void clear() {
@@ -88,8 +89,7 @@ final class Leaks {
 
     List<Entry.Leak> remaining() {
         return held.entrySet().stream()
-                .map(entry ->
-                        new Entry.Leak(entry.getKey().what(), entry.getKey().line(), entry.getValue()))
+                .map(entry -> new Entry.Leak(entry.getKey().what(), entry.getKey().line(), entry.getValue()))
                 .toList();
     }
 

@@ -30,21 +30,18 @@ record Parameters(int peer, int count, int type) {
 
     private static Parameters find(Executable method, Role role) {
         Parameter[] all = method.getParameters();
-        List<Integer> types = IntStream.range(0, all.length)
-                .filter(i -> all[i].getType() == Datatype.class || all[i].getType() == Datatype[].class)
-                .boxed()
-                .toList();
+        List<Integer> types =
+                IntStream.range(0, all.length)
+                        .filter(i -> all[i].getType() == Datatype.class || all[i].getType() == Datatype[].class)
+                        .boxed()
+                        .toList();
         // The origin of a fetch may be absent, and a scatter's send arguments count only at the root.
         boolean last = role == Role.OPERATION || method.getName().matches("(s|iS)catterv?");
         int type = types.isEmpty() ? ABSENT : last ? types.getLast() : types.getFirst();
-        int count = IntStream.range(0, type)
-                .filter(i -> all[i].getName().matches("(?i).*counts?"))
-                .max()
-                .orElse(ABSENT);
-        int peer = IntStream.range(0, all.length)
-                .filter(i -> PEERS.contains(all[i].getName()))
-                .findFirst()
-                .orElse(ABSENT);
+        int count =
+                IntStream.range(0, type).filter(i -> all[i].getName().matches("(?i).*counts?")).max().orElse(ABSENT);
+        int peer =
+                IntStream.range(0, all.length).filter(i -> PEERS.contains(all[i].getName())).findFirst().orElse(ABSENT);
         return new Parameters(peer, count, type);
     }
 }

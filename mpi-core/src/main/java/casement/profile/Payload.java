@@ -20,8 +20,7 @@ final class Payload {
         return switch (role) {
             case OPERATION -> Parameters.of(call).type() == Parameters.ABSENT ? oneValue(call) : items(call);
             case SEND, START_SEND, PREPARE_SEND -> items(call);
-            case RECEIVE ->
-                ((Status) requireNonNull(call.result())).getElementsX(MPI.BYTE).getCount();
+            case RECEIVE -> ((Status) requireNonNull(call.result())).getElementsX(MPI.BYTE).getCount();
             case COLLECTIVE, START_COLLECTIVE -> Parameters.of(call).type() == Parameters.ABSENT ? 0 : collective(call);
             default -> 0;
         };
@@ -33,9 +32,10 @@ final class Payload {
 
     private static long items(Call call) {
         Parameters at = Parameters.of(call);
-        long count = at.count() == Parameters.ABSENT
-                ? 1
-                : ((Number) requireNonNull(call.arguments().get(at.count()))).longValue();
+        long count =
+                at.count() == Parameters.ABSENT
+                        ? 1
+                        : ((Number) requireNonNull(call.arguments().get(at.count()))).longValue();
         return count * size(call.arguments().get(at.type()));
     }
 

@@ -94,9 +94,9 @@ final class Tracer {
     private static @Nullable String epochOpenedBy(Call call, Role role) {
         return switch (role) {
             case LOCK ->
-                Objects.equals(call.arguments().getFirst(), MPI.LOCK_EXCLUSIVE)
-                        ? "exclusive lock epoch"
-                        : "shared lock epoch";
+                    Objects.equals(call.arguments().getFirst(), MPI.LOCK_EXCLUSIVE)
+                            ? "exclusive lock epoch"
+                            : "shared lock epoch";
             case LOCK_ALL -> "lockAll epoch";
             case START -> "access epoch";
             case POST -> "exposure epoch";

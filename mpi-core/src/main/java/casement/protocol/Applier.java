@@ -66,8 +66,16 @@ final class Applier {
                 exposure.resolve(Opcode.PUT, expected, dataLength);
             }
             Region region = exposure.resolve(opcode, position, bytes);
-            old = Updater.applyWord(
-                    opcode, exposure.stripes(), region, position - region.base(), position, bytes, operand, expected);
+            old =
+                    Updater.applyWord(
+                            opcode,
+                            exposure.stripes(),
+                            region,
+                            position - region.base(),
+                            position,
+                            bytes,
+                            operand,
+                            expected);
         } catch (MpiError | IllegalStateException refused) {
             refuse(action.returnsData(), refused);
             return;

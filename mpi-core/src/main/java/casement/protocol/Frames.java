@@ -48,6 +48,7 @@ final class Frames {
     static final int LOCK = 34;
     static final int UNLOCK = 35;
     static final int FLUSH = 36;
+
     /** A shared lock has been waited for too long, and may overtake the writers. */
     static final int NUDGE = 37;
 
@@ -113,11 +114,7 @@ final class Frames {
     static void sendError(Channel channel, int kind, int endpoint, MpiError error) {
         byte[] text = error.getMessage().getBytes(UTF_8);
         int length = Math.min(text.length, MAX_ERROR_BYTES);
-        answer(
-                        channel.claimOrSpill(REPLY_DATA_OFFSET + length),
-                        kind,
-                        error.errorClass().code(),
-                        endpoint)
+        answer(channel.claimOrSpill(REPLY_DATA_OFFSET + length), kind, error.errorClass().code(), endpoint)
                 .putBytes(REPLY_DATA_OFFSET, MemorySegment.ofArray(text), 0, length);
         channel.commit();
     }

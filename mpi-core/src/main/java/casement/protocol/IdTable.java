@@ -20,8 +20,7 @@ final class IdTable<T> {
         return id;
     }
 
-    @Nullable
-    T find(int id) {
+    @Nullable T find(int id) {
         return id >= 0 && id < entries.size() ? entries.get(id) : null;
     }
 

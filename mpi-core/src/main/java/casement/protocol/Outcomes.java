@@ -72,8 +72,7 @@ final class Outcomes {
     }
 
     /** Tidies, and takes the first failure that nobody has reported. */
-    @Nullable
-    MpiError settle() {
+    @Nullable MpiError settle() {
         tidy();
         MpiError failure = firstFailure;
         firstFailure = null;

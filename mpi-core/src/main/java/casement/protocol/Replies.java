@@ -29,18 +29,14 @@ final class Replies implements BulkListener, Wait {
         /** For a word: its width, and where it goes. */
         int width;
 
-        @Nullable
-        Object result;
+        @Nullable Object result;
 
-        @Nullable
-        Block pinned;
+        @Nullable Block pinned;
 
-        @Nullable
-        Completion completion;
+        @Nullable Completion completion;
 
         /** For a part of a larger operation: which, and the part's length. */
-        @Nullable
-        Shipment shipment;
+        @Nullable Shipment shipment;
 
         int partBytes;
     }

@@ -76,8 +76,7 @@ final class Shipment implements BulkListener {
     }
 
     /** Takes a reply's data, and returns what went wrong with the user's memory, if anything. */
-    @Nullable
-    MpiError receive(Frame reply, int bytes) {
+    @Nullable MpiError receive(Frame reply, int bytes) {
         require(payload != Payload.BULK, "a reply without its payload");
         if (unpacker == null || failure != null) {
             return null;
@@ -131,23 +130,24 @@ final class Shipment implements BulkListener {
     private void sendParts(Sender sender) {
         TypedBuffer operands = access.operands();
         Packer packer = operands != null && payload == Payload.INLINE ? new Packer(operands) : null;
-        int room = switch (payload) {
-            case INLINE -> sender.channel().maxFrame() - Frames.GROUPS_OFFSET;
-            case HEAP -> Frames.MAX_HEAP_BYTES;
-            case BULK -> Frames.MAX_BULK_BYTES;
-        };
+        int room =
+                switch (payload) {
+                    case INLINE -> sender.channel().maxFrame() - Frames.GROUPS_OFFSET;
+                    case HEAP -> Frames.MAX_HEAP_BYTES;
+                    case BULK -> Frames.MAX_BULK_BYTES;
+                };
         Groups groups = new Groups(access);
         for (long done = 0; done < access.bytes(); ) {
             Opcode opcode = access.opcodeAt(done);
-            int bytes =
-                    groups.next(access.stretchAt(done), room, opcode.element().extent());
+            int bytes = groups.next(access.stretchAt(done), room, opcode.element().extent());
             int inline = packer != null && opcode.hasOperand() ? bytes : 0;
-            Frame frame = sender.claim(Frames.BLOCKS, payload.ordinal(), opcode, groups.end() + inline)
-                    .putLong(Frames.SPAN_START_OFFSET, access.spanStart())
-                    .putLong(Frames.SPAN_LENGTH_OFFSET, access.spanLength())
-                    .putLong(
-                            Frames.HEAP_OFFSET_OFFSET,
-                            payload == Payload.HEAP ? LibraryMemory.offsetOf(local.memory()) + done : 0);
+            Frame frame =
+                    sender.claim(Frames.BLOCKS, payload.ordinal(), opcode, groups.end() + inline)
+                            .putLong(Frames.SPAN_START_OFFSET, access.spanStart())
+                            .putLong(Frames.SPAN_LENGTH_OFFSET, access.spanLength())
+                            .putLong(
+                                    Frames.HEAP_OFFSET_OFFSET,
+                                    payload == Payload.HEAP ? LibraryMemory.offsetOf(local.memory()) + done : 0);
             groups.writeTo(frame);
             if (packer != null) {
                 packer.pack(frame.memory(), frame.offset(groups.end(), inline), inline);

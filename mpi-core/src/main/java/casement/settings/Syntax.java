@@ -45,8 +45,7 @@ record Syntax(Kind kind, String label, long min, long max) {
     }
 
     /** Returns the one spelling of {@code value} that the library compares with, or null if it is illegal. */
-    @Nullable
-    String canonical(String value) {
+    @Nullable String canonical(String value) {
         String word = value.strip().toLowerCase(Locale.ROOT);
         return switch (kind) {
             case TEXT -> value.strip();

@@ -44,8 +44,9 @@ enum Direction {
     /** Copies runs {@code first} to {@code end - 1} of the pattern at {@code at}; the first goes with {@code packedAt}. */
     void copyRuns(Shape leaf, int first, int end, MemorySegment memory, long at, MemorySegment packed, long packedAt) {
         long packedStart = packedAt - leaf.bytesBefore(first);
-        int rest = RawBlocks.tryCopyRuns(
-                this == PACK, leaf.offsets, leaf.ends, first, end, memory, at, packed, packedStart);
+        int rest =
+                RawBlocks.tryCopyRuns(
+                        this == PACK, leaf.offsets, leaf.ends, first, end, memory, at, packed, packedStart);
         if (rest == end) {
             return;
         }

@@ -228,7 +228,12 @@ public final class Layout {
         if (isPredefined()) {
             return String.valueOf(element);
         }
-        return "a derived type (" + (element == null ? "mixed" : element) + ", size=" + size + ", extent=" + extent
+        return "a derived type ("
+                + (element == null ? "mixed" : element)
+                + ", size="
+                + size
+                + ", extent="
+                + extent
                 + ")";
     }
 }

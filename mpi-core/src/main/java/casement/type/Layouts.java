@@ -63,17 +63,13 @@ public final class Layouts {
         try {
             long step = Math.multiplyExact(stride, unit);
             long extent = old.extent();
-            Bounds bounds = old.bounds
-                    .repeat(0, blockLength, extent)
-                    .repeat(0, count, step)
-                    .padded();
-            Signature signature = new Signature.Builder()
-                    .add(old.signature, count * blockLength)
-                    .build();
+            Bounds bounds = old.bounds.repeat(0, blockLength, extent).repeat(0, count, step).padded();
+            Signature signature = new Signature.Builder().add(old.signature, count * blockLength).build();
             Shape shape = old.shape.repeat(blockLength, extent).repeat(count, step);
-            Shape elementShape = old.elementShape == old.shape
-                    ? shape
-                    : old.elementShape.repeat(blockLength, extent).repeat(count, step);
+            Shape elementShape =
+                    old.elementShape == old.shape
+                            ? shape
+                            : old.elementShape.repeat(blockLength, extent).repeat(count, step);
             return new Layout(bounds, signature, shape, elementShape, old.element());
         } catch (ArithmeticException overflow) {
             throw tooLarge(count + " blocks of " + blockLength + " items of " + old);
@@ -99,8 +95,7 @@ public final class Layouts {
                 signature.add(old.signature, lengths[i]);
                 data.add(old.shape.repeat(lengths[i], old.extent()).shift(at));
                 if (padded) {
-                    wholePairs.add(
-                            old.elementShape.repeat(lengths[i], old.extent()).shift(at));
+                    wholePairs.add(old.elementShape.repeat(lengths[i], old.extent()).shift(at));
                 }
             }
             Shape shape = data.build();

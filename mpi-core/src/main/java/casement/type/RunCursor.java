@@ -13,8 +13,7 @@ public final class RunCursor {
     private static final class Level {
         final @Nullable Level parent;
 
-        @Nullable
-        Level child;
+        @Nullable Level child;
 
         Shape shape = Shape.EMPTY;
         long patternAt;

@@ -39,8 +39,10 @@ final class Signature {
         for (int next = 0; next < level.size(); ) {
             Part part = level.get(next++);
             Digest one = part.signature.digest;
-            long fitting = Math.min(
-                    (maxBytes - taken.bytes()) / one.bytes(), (maxElements - taken.elements()) / one.elements());
+            long fitting =
+                    Math.min(
+                            (maxBytes - taken.bytes()) / one.bytes(),
+                            (maxElements - taken.elements()) / one.elements());
             taken = taken.then(one.times(Math.min(fitting, part.count)));
             if (fitting < part.count) {
                 level = part.signature.parts;
@@ -58,8 +60,7 @@ final class Signature {
 
         Builder add(Signature signature, long count) {
             if (count > 0 && signature.digest.bytes() > 0) {
-                boolean same =
-                        !parts.isEmpty() && parts.getLast().signature.digest.isSameAs(signature.digest);
+                boolean same = !parts.isEmpty() && parts.getLast().signature.digest.isSameAs(signature.digest);
                 parts.add(new Part(signature, same ? parts.removeLast().count + count : count));
             }
             return this;

@@ -34,9 +34,11 @@ public final class Strided {
         if (RawBlocks.tryCopy(from, fromAt, fromStride, to, toAt, toStride, blockLength, blocks)) {
             return;
         }
-        BlockCopier copier = blockLength > BlockCopier.MAX_FIXED_LENGTH
-                ? BlockCopier.between(from, to)
-                : BlockCopier.between(from, to, (int) blockLength, packedSide(fromStride, toStride, blockLength));
+        BlockCopier copier =
+                blockLength > BlockCopier.MAX_FIXED_LENGTH
+                        ? BlockCopier.between(from, to)
+                        : BlockCopier.between(
+                                from, to, (int) blockLength, packedSide(fromStride, toStride, blockLength));
         for (long done = 0; done < blocks; done += BATCH) {
             int batch = (int) Math.min(BATCH, blocks - done);
             copier.strided(

@@ -65,8 +65,7 @@ final class AddressIndex {
     }
 
     /** The region with the same first byte. Of an empty and a filled one, it is the one that is like this memory. */
-    @Nullable
-    Region startingAt(MemorySegment memory) {
+    @Nullable Region startingAt(MemorySegment memory) {
         Space space = spaceOf(memory);
         if (space == null) {
             return null;

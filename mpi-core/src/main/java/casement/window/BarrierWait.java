@@ -97,8 +97,7 @@ final class BarrierWait extends SignalWait {
         return whyGivenUp == null
                 ? super.failure()
                 : ErrorClass.RMA_SYNC.error(
-                        "the other ranks cannot arrive to free %s: %s",
-                        window.name().get(), whyGivenUp);
+                        "the other ranks cannot arrive to free %s: %s", window.name().get(), whyGivenUp);
     }
 
     @Override
@@ -126,8 +125,7 @@ final class BarrierWait extends SignalWait {
 
     @Override
     public Waiting describe() {
-        String what = (call == WindowBarrier.FENCE ? "a fence on " : "the freeing of ")
-                + window.name().get();
+        String what = (call == WindowBarrier.FENCE ? "a fence on " : "the freeing of ") + window.name().get();
         return Waiting.on(what, awaitedRank()).in(meeting());
     }
 }

@@ -160,8 +160,7 @@ public final class Epochs extends Guard {
      *
      * @return the first failure of an operation
      */
-    @Nullable
-    MpiError sweep(Sweep step) {
+    @Nullable MpiError sweep(Sweep step) {
         enter();
         int count = openCount;
         Target[] swept = isShared() ? Arrays.copyOf(open, count) : open;
@@ -193,8 +192,8 @@ public final class Epochs extends Guard {
             case STARTED -> ErrorClass.RMA_SYNC.error("rank %d is not in the group that was given to start", rank);
             case LOCKED -> ErrorClass.RMA_SYNC.error("rank %d is not locked", rank);
             default ->
-                ErrorClass.RMA_SYNC.error(
-                        "no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);
+                    ErrorClass.RMA_SYNC.error(
+                            "no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);
         };
     }
 }

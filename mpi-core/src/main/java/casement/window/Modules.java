@@ -32,8 +32,7 @@ final class Modules {
     }
 
     Endpoint connect(int rank) {
-        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank))))
-                .connect(rank);
+        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank)))).connect(rank);
     }
 
     /** Tells every module, or if one fails, none. */
@@ -78,9 +77,10 @@ final class Modules {
         for (int rank = 0; rank < ranks.size(); rank++) {
             int worldRank = ranks.worldRank(rank);
             String module = selector.componentFor(worldRank).name();
-            lines.append(String.format(
-                    "casement: %s: rank %d reaches rank %d by %s (%s)%n",
-                    window, ownRank, rank, module, selector.explain(worldRank)));
+            lines.append(
+                    String.format(
+                            "casement: %s: rank %d reaches rank %d by %s (%s)%n",
+                            window, ownRank, rank, module, selector.explain(worldRank)));
         }
         return lines.toString();
     }

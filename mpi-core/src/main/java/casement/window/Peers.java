@@ -67,8 +67,7 @@ final class Peers {
     }
 
     /** The memory of such a rank, unless it is dynamic, empty or not from the library. */
-    @Nullable
-    MemorySegment memory(int rank) {
+    @Nullable MemorySegment memory(int rank) {
         long offset = table.get(rank, MEMORY_OFFSET);
         return offset < 0 ? null : heap(flavor == Flavor.SHARED ? 0 : rank).asSlice(offset, size(rank));
     }

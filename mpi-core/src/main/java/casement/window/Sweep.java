@@ -19,8 +19,7 @@ enum Sweep {
         }
     }
 
-    @Nullable
-    MpiError finish(Target target) {
+    @Nullable MpiError finish(Target target) {
         if (this == FLUSH) {
             return target.flush();
         } else if (this == FLUSH_BEFORE_SIGNAL) {

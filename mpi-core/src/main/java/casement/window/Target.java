@@ -153,8 +153,7 @@ public final class Target extends Mapping {
     }
 
     /** As {@link #flush}, for a caller whose next step has a fence of its own. */
-    @Nullable
-    MpiError flushEndpoint() {
+    @Nullable MpiError flushEndpoint() {
         return submitted ? endpoint.flush() : null;
     }
 
@@ -165,8 +164,7 @@ public final class Target extends Mapping {
     }
 
     /** Completes this rank's operations and gives up its lock. */
-    @Nullable
-    MpiError unlock() {
+    @Nullable MpiError unlock() {
         if (lock == UNLOCKED || lock == UNCHECKED) {
             return flush();
         }

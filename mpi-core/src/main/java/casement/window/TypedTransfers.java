@@ -94,8 +94,9 @@ public final class TypedTransfers {
         }
         try {
             long offset = entered - start;
-            boolean plain = !(container instanceof boolean[])
-                    && (origin == null || from.bytes(originCount) == layout.bytes(count));
+            boolean plain =
+                    !(container instanceof boolean[])
+                            && (origin == null || from.bytes(originCount) == layout.bytes(count));
             if (plain && layout.isPredefined() && from == layout && to == layout) {
                 long length = count * layout.extent();
                 Updater.updateRun(opcode, target.stripes(), target.segment(), offset, position, length, origin, result);

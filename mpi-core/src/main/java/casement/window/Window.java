@@ -135,8 +135,7 @@ public final class Window {
     /** Blocks until a 64-bit word of this rank's memory passes a test, and returns it. */
     public long waitUntil(long displacement, WordWait.Test test) {
         long position = targets.get(home.rank()).position(displacement, Long.BYTES);
-        return new WordWait(home.exposure(), position, test, name())
-                .await(endpoints.windows().engine());
+        return new WordWait(home.exposure(), position, test, name()).await(endpoints.windows().engine());
     }
 
     /**

@@ -89,9 +89,7 @@ public final class WindowBuilder {
             failure = noMemory;
         }
         long offset = agree(new long[] {block == null ? 0 : block.offset()}).get(0, 0);
-        MemorySegment all = block != null
-                ? block.memory()
-                : LibraryMemory.peerHeap(comm.worldRank(0)).asSlice(offset);
+        MemorySegment all = block != null ? block.memory() : LibraryMemory.peerHeap(comm.worldRank(0)).asSlice(offset);
         return finish(all.asSlice(start, bytes), true, unit, offset + start);
     }
 

@@ -13,8 +13,7 @@ public interface Call {
     Executable method();
 
     /** Returns the window, communicator or other object that was called; null for a static method or a constructor. */
-    @Nullable
-    Object receiver();
+    @Nullable Object receiver();
 
     /** Returns the arguments in order, with primitives boxed. The list cannot be changed. */
     List<@Nullable Object> arguments();
@@ -24,16 +23,13 @@ public interface Call {
      *
      * @throws IllegalArgumentException if the method has no such parameter
      */
-    @Nullable
-    Object argument(String parameter);
+    @Nullable Object argument(String parameter);
 
     /** Returns what the call returned or constructed; null before it has ended, if it threw, and for {@code void}. */
-    @Nullable
-    Object result();
+    @Nullable Object result();
 
     /** Returns what the call threw, or null. */
-    @Nullable
-    Throwable failure();
+    @Nullable Throwable failure();
 
     /** Returns the {@link System#nanoTime} at which the library began the call. It is 0 in {@code before}. */
     long startNanos();

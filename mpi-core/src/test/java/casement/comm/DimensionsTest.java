@@ -26,8 +26,7 @@ class DimensionsTest {
             for (int dimensions : new int[] {1, 2, 7, 40}) {
                 int[] extents = new int[dimensions];
                 Dimensions.fill(ranks, extents);
-                assertThat(Arrays.stream(extents).reduce(1, Math::multiplyExact))
-                        .isEqualTo(ranks);
+                assertThat(Arrays.stream(extents).reduce(1, Math::multiplyExact)).isEqualTo(ranks);
             }
         }
     }

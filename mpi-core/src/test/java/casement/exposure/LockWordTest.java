@@ -14,9 +14,7 @@ class LockWordTest {
     @Test
     void theMostReadersWaitForAWriterAndThenKeepTheNextOneOut() {
         assertThat(lock.request(true)).isEqualTo(LockWord.GRANTED);
-        int[] claims = IntStream.generate(() -> lock.request(false))
-                .limit(LockWord.MAX_RANKS)
-                .toArray();
+        int[] claims = IntStream.generate(() -> lock.request(false)).limit(LockWord.MAX_RANKS).toArray();
         assertThat(IntStream.of(claims)).noneMatch(claim -> lock.poll(false, claim));
         lock.release(true);
         assertThat(IntStream.of(claims)).allMatch(claim -> lock.poll(false, claim));
@@ -33,9 +31,7 @@ class LockWordTest {
     void theMostWritersAreServedInTurnAsTheTicketsWrapAround() {
         for (int lap = 0; lap < 3; lap++) {
             assertThat(lock.request(true)).isEqualTo(LockWord.GRANTED);
-            int[] claims = IntStream.generate(() -> lock.request(true))
-                    .limit(LockWord.MAX_RANKS - 1)
-                    .toArray();
+            int[] claims = IntStream.generate(() -> lock.request(true)).limit(LockWord.MAX_RANKS - 1).toArray();
             for (int claim : claims) {
                 assertThat(lock.poll(true, claim)).isFalse();
                 lock.release(true);

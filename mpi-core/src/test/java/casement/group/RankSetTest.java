@@ -26,19 +26,12 @@ class RankSetTest {
             RankSet second = setOf(b);
 
             assertHolds(first, a);
-            assertHolds(
-                    first.union(second),
-                    Stream.concat(a.stream(), b.stream()).distinct().toList());
-            assertHolds(
-                    first.intersection(second), a.stream().filter(b::contains).toList());
-            assertHolds(
-                    first.difference(second),
-                    a.stream().filter(rank -> !b.contains(rank)).toList());
+            assertHolds(first.union(second), Stream.concat(a.stream(), b.stream()).distinct().toList());
+            assertHolds(first.intersection(second), a.stream().filter(b::contains).toList());
+            assertHolds(first.difference(second), a.stream().filter(rank -> !b.contains(rank)).toList());
             assertHolds(
                     first.selectStrided(a.size() - 1, -2, (a.size() + 1) / 2),
-                    IntStream.iterate(a.size() - 1, at -> at >= 0, at -> at - 2)
-                            .mapToObj(a::get)
-                            .toList());
+                    IntStream.iterate(a.size() - 1, at -> at >= 0, at -> at - 2).mapToObj(a::get).toList());
             assertThat(first.equals(second)).isEqualTo(a.equals(b));
             assertThat(first.containsAll(second)).isEqualTo(a.containsAll(b));
         }
@@ -79,9 +72,10 @@ class RankSetTest {
     private List<Integer> randomRanks() {
         int stride = 1 + random.nextInt(3);
         List<Integer> ranks =
-                new ArrayList<>(IntStream.iterate(random.nextInt(3), rank -> rank < WORLD, rank -> rank + stride)
-                        .boxed()
-                        .toList());
+                new ArrayList<>(
+                        IntStream.iterate(random.nextInt(3), rank -> rank < WORLD, rank -> rank + stride)
+                                .boxed()
+                                .toList());
         if (random.nextBoolean()) {
             Collections.shuffle(ranks, random);
         }

@@ -12,8 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BuildTest {
-    @TempDir
-    Path scratch;
+    @TempDir Path scratch;
 
     @Test
     void onlyTheLibrarysClassesCountHoweverTheyArePacked() throws IOException {
@@ -21,8 +20,7 @@ class BuildTest {
 
         assertThat(Build.checksum(jar("changed", "Frames", "one program"))).isNotEqualTo(original);
         assertThat(Build.checksum(jar("shaded", "frames", "another program"))).isEqualTo(original);
-        assertThat(Build.checksum(fill(scratch.resolve("classes"), "frames", "")))
-                .isEqualTo(original);
+        assertThat(Build.checksum(fill(scratch.resolve("classes"), "frames", ""))).isEqualTo(original);
     }
 
     @Test

@@ -8,8 +8,7 @@ import java.lang.foreign.MemorySegment;
 /** Memory between bytes that must never change. It cannot be closed, so the library reaches it by raw address. */
 public final class Guarded {
     private static final int GUARD_BYTES = 256;
-    private static final MemorySegment GUARDS =
-            MemorySegment.ofArray(new byte[GUARD_BYTES]).fill((byte) 0x55);
+    private static final MemorySegment GUARDS = MemorySegment.ofArray(new byte[GUARD_BYTES]).fill((byte) 0x55);
 
     public final MemorySegment memory;
     private final MemorySegment all;

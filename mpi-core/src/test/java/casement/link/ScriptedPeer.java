@@ -53,10 +53,12 @@ public final class ScriptedPeer implements Transport, Link {
             rest.get(bytes);
             Frame frame = new Frame().wrap(MemorySegment.ofArray(bytes), 0, bytes.length);
             if (bulkLength > 0) {
-                frame.withBulk(bulkLength, (destination, offset, listener) -> {
-                    destination.asSlice(offset, bulkLength).fill(PAYLOAD);
-                    listener.bulkDone(null);
-                });
+                frame.withBulk(
+                        bulkLength,
+                        (destination, offset, listener) -> {
+                            destination.asSlice(offset, bulkLength).fill(PAYLOAD);
+                            listener.bulkDone(null);
+                        });
             }
             engine.deliver(engine.channel(1), frame);
             engine.progress();

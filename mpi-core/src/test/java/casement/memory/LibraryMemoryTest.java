@@ -33,14 +33,15 @@ class LibraryMemoryTest {
     void freesOnlyWhatAllocMemReturned() {
         MemorySegment memory = LibraryMemory.allocMem(128);
         Block window = LibraryMemory.allocate(128);
-        for (MemorySegment other : new MemorySegment[] {
-            memory.asSlice(64),
-            window.view(),
-            MemorySegment.ofBuffer(LibraryMemory.newBuffer(1024)),
-            MemorySegment.ofArray(new long[4]),
-            Arena.ofAuto().allocate(8),
-            MemorySegment.NULL
-        }) {
+        for (MemorySegment other :
+                new MemorySegment[] {
+                    memory.asSlice(64),
+                    window.view(),
+                    MemorySegment.ofBuffer(LibraryMemory.newBuffer(1024)),
+                    MemorySegment.ofArray(new long[4]),
+                    Arena.ofAuto().allocate(8),
+                    MemorySegment.NULL
+                }) {
             assertFails(ErrorClass.BASE, "not a segment that MPI.allocMem", () -> LibraryMemory.freeMem(other));
         }
         window.free();
@@ -92,9 +93,10 @@ class LibraryMemoryTest {
 
     @Test
     void foreignMemoryHasNoBlockAndNoOffset() {
-        for (MemorySegment foreign : new MemorySegment[] {
-            MemorySegment.ofArray(new byte[8]), MemorySegment.ofBuffer(ByteBuffer.allocateDirect(8))
-        }) {
+        for (MemorySegment foreign :
+                new MemorySegment[] {
+                    MemorySegment.ofArray(new byte[8]), MemorySegment.ofBuffer(ByteBuffer.allocateDirect(8))
+                }) {
             assertThat(LibraryMemory.pin(foreign)).isNull();
             assertThat(LibraryMemory.offsetOf(foreign)).isEqualTo(-1);
         }
@@ -120,7 +122,6 @@ class LibraryMemoryTest {
     private static void assertFails(ErrorClass expected, String text, Runnable call) {
         assertThatThrownBy(call::run)
                 .hasMessageContaining(text)
-                .isInstanceOfSatisfying(
-                        MpiError.class, error -> assertThat(error.errorClass()).isEqualTo(expected));
+                .isInstanceOfSatisfying(MpiError.class, error -> assertThat(error.errorClass()).isEqualTo(expected));
     }
 }

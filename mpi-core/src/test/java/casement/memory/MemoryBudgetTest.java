@@ -25,10 +25,11 @@ class MemoryBudgetTest {
     @Test
     void asksTheSystemRarelyForSmallAllocations() {
         AtomicLong questions = new AtomicLong();
-        MemoryBudget budget = new MemoryBudget(() -> {
-            questions.incrementAndGet();
-            return 16_384 * MIB;
-        });
+        MemoryBudget budget =
+                new MemoryBudget(() -> {
+                    questions.incrementAndGet();
+                    return 16_384 * MIB;
+                });
         for (int i = 0; i < 4096; i++) {
             assertThat(budget.admit(65_536, 65_536)).isEqualTo(65_536);
         }

@@ -23,15 +23,17 @@ import org.junit.jupiter.api.Test;
 class RawAccessTest {
     private static final int BYTES = 96;
 
-    @AutoClose
-    private final Arena shared = Arena.ofShared();
+    @AutoClose private final Arena shared = Arena.ofShared();
 
     @Test
     void copiesOfEveryShortLengthMayOverlap() {
         byte[] noise = new byte[BYTES];
         new Random(1).nextBytes(noise);
-        for (MemorySegment memory : List.of(
-                SegmentKind.NATIVE.allocate(BYTES), SegmentKind.LONGS.allocate(BYTES), shared.allocate(BYTES))) {
+        for (MemorySegment memory :
+                List.of(
+                        SegmentKind.NATIVE.allocate(BYTES),
+                        SegmentKind.LONGS.allocate(BYTES),
+                        shared.allocate(BYTES))) {
             for (int length = 0; length <= 40; length++) {
                 for (int to = 0; to <= 50; to++) {
                     byte[] expected = noise.clone();
@@ -47,25 +49,26 @@ class RawAccessTest {
     void aContainerIsReachedFromItsFirstByteToItsLast() {
         ByteBuffer direct = ByteBuffer.allocateDirect(BYTES + 8).slice(8, BYTES).order(ByteOrder.nativeOrder());
         try (Arena confined = Arena.ofConfined()) {
-            for (Object container : List.of(
-                    new byte[BYTES],
-                    new short[BYTES / 2],
-                    new char[BYTES / 2],
-                    new int[BYTES / 4],
-                    new float[BYTES / 4],
-                    new long[BYTES / 8],
-                    new double[BYTES / 8],
-                    ByteBuffer.allocate(BYTES + 3).slice(3, BYTES).position(5),
-                    IntBuffer.allocate(BYTES).slice(3, BYTES / 4),
-                    FloatBuffer.allocate(BYTES).slice(3, BYTES / 4),
-                    LongBuffer.allocate(BYTES).slice(3, BYTES / 8),
-                    DoubleBuffer.allocate(BYTES).slice(3, BYTES / 8),
-                    direct,
-                    direct.asIntBuffer(),
-                    direct.asDoubleBuffer(),
-                    MemorySegment.ofArray(new int[BYTES]).asSlice(7, BYTES),
-                    confined.allocate(BYTES),
-                    confined.allocate(BYTES).asByteBuffer())) {
+            for (Object container :
+                    List.of(
+                            new byte[BYTES],
+                            new short[BYTES / 2],
+                            new char[BYTES / 2],
+                            new int[BYTES / 4],
+                            new float[BYTES / 4],
+                            new long[BYTES / 8],
+                            new double[BYTES / 8],
+                            ByteBuffer.allocate(BYTES + 3).slice(3, BYTES).position(5),
+                            IntBuffer.allocate(BYTES).slice(3, BYTES / 4),
+                            FloatBuffer.allocate(BYTES).slice(3, BYTES / 4),
+                            LongBuffer.allocate(BYTES).slice(3, BYTES / 8),
+                            DoubleBuffer.allocate(BYTES).slice(3, BYTES / 8),
+                            direct,
+                            direct.asIntBuffer(),
+                            direct.asDoubleBuffer(),
+                            MemorySegment.ofArray(new int[BYTES]).asSlice(7, BYTES),
+                            confined.allocate(BYTES),
+                            confined.allocate(BYTES).asByteBuffer())) {
                 MemorySegment memory = Buffers.segment(container).fill((byte) 0);
                 long address = Containers.address(container, BYTES, false);
                 assertThat(address).as("%s", container).isNotEqualTo(NO_ADDRESS);
@@ -81,23 +84,21 @@ class RawAccessTest {
         MemorySegment closed;
         try (Arena confined = Arena.ofConfined()) {
             closed = confined.allocate(BYTES);
-            assertThat(CompletableFuture.supplyAsync(() -> Containers.address(closed, 1, false))
-                            .join())
+            assertThat(CompletableFuture.supplyAsync(() -> Containers.address(closed, 1, false)).join())
                     .isEqualTo(NO_ADDRESS);
         }
-        for (Object container : List.of(
-                closed,
-                shared.allocate(BYTES),
-                shared.allocate(BYTES).asByteBuffer(),
-                MemorySegment.ofArray(new byte[BYTES]).asReadOnly(),
-                ByteBuffer.allocate(BYTES).asReadOnlyBuffer(),
-                ByteBuffer.allocateDirect(BYTES).asReadOnlyBuffer(),
-                new boolean[BYTES],
-                new Object[BYTES],
-                "text")) {
-            assertThat(Containers.address(container, 1, false))
-                    .as("%s", container)
-                    .isEqualTo(NO_ADDRESS);
+        for (Object container :
+                List.of(
+                        closed,
+                        shared.allocate(BYTES),
+                        shared.allocate(BYTES).asByteBuffer(),
+                        MemorySegment.ofArray(new byte[BYTES]).asReadOnly(),
+                        ByteBuffer.allocate(BYTES).asReadOnlyBuffer(),
+                        ByteBuffer.allocateDirect(BYTES).asReadOnlyBuffer(),
+                        new boolean[BYTES],
+                        new Object[BYTES],
+                        "text")) {
+            assertThat(Containers.address(container, 1, false)).as("%s", container).isEqualTo(NO_ADDRESS);
         }
     }
 

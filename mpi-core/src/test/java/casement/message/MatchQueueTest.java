@@ -59,8 +59,7 @@ class MatchQueueTest {
             Predicate<Item> matches = holdsReceives ? item -> item.takes(key) : key::takes;
             Item found =
                     holdsReceives ? queue.findReceive(key.source, key.tag) : queue.findMessage(key.source, key.tag);
-            assertThat(found)
-                    .isSameAs(model.stream().filter(matches).findFirst().orElse(null));
+            assertThat(found).isSameAs(model.stream().filter(matches).findFirst().orElse(null));
 
             Item leaving = found != null || model.isEmpty() ? found : model.get(random.nextInt(model.size()));
             if (leaving != null) {

@@ -39,11 +39,12 @@ class MessageFuzzTest {
                 frame(
                         RENDEZVOUS_LENGTH,
                         0,
-                        frame -> frame.putByte(0, MessageFrames.CLEAR)
-                                .putInt(VALUE_AT, 1)
-                                .putInt(MessageFrames.REPLY_AT, 1)
-                                .putLong(BYTES_AT, 30_000)
-                                .putLong(HEAP_OFFSET_AT, NOT_SHARED)));
+                        frame ->
+                                frame.putByte(0, MessageFrames.CLEAR)
+                                        .putInt(VALUE_AT, 1)
+                                        .putInt(MessageFrames.REPLY_AT, 1)
+                                        .putLong(BYTES_AT, 30_000)
+                                        .putLong(HEAP_OFFSET_AT, NOT_SHARED)));
     }
 
     /** Any frames are matched, kept or refused, and touch nothing but the buffers of posted receives. */
@@ -92,9 +93,10 @@ class MessageFuzzTest {
         return frame(
                 RENDEZVOUS_LENGTH,
                 0,
-                frame -> putEnvelope(frame, MessageFrames.OFFER, 0, tag, 0, 1)
-                        .putLong(BYTES_AT, bytes)
-                        .putLong(HEAP_OFFSET_AT, NOT_SHARED));
+                frame ->
+                        putEnvelope(frame, MessageFrames.OFFER, 0, tag, 0, 1)
+                                .putLong(BYTES_AT, bytes)
+                                .putLong(HEAP_OFFSET_AT, NOT_SHARED));
     }
 
     private static byte[] data(int inline, int bulk) {

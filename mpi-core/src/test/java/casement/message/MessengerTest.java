@@ -55,33 +55,13 @@ class MessengerTest {
                 illegal("tag", EAGER, EAGER_HEADER, frame -> frame.putInt(TAG_AT, -1)),
                 illegal("ticket", EAGER, EAGER_HEADER, frame -> frame.putInt(TICKET_AT, -1)),
                 illegal("length", OFFER, RENDEZVOUS_LENGTH + 1, MessengerTest::offer),
-                illegal(
-                        "ticket",
-                        OFFER,
-                        RENDEZVOUS_LENGTH,
-                        frame -> offer(frame).putInt(TICKET_AT, 0)),
+                illegal("ticket", OFFER, RENDEZVOUS_LENGTH, frame -> offer(frame).putInt(TICKET_AT, 0)),
                 illegal("flags", OFFER, RENDEZVOUS_LENGTH, frame -> offer(frame).putByte(FLAGS_AT, 2)),
-                illegal(
-                        "byte count",
-                        OFFER,
-                        RENDEZVOUS_LENGTH,
-                        frame -> offer(frame).putLong(BYTES_AT, -1)),
-                illegal(
-                        "heap offset",
-                        OFFER,
-                        RENDEZVOUS_LENGTH,
-                        frame -> offer(frame).putLong(HEAP_OFFSET_AT, 64)),
+                illegal("byte count", OFFER, RENDEZVOUS_LENGTH, frame -> offer(frame).putLong(BYTES_AT, -1)),
+                illegal("heap offset", OFFER, RENDEZVOUS_LENGTH, frame -> offer(frame).putLong(HEAP_OFFSET_AT, 64)),
                 illegal("heap offset", LOAN, LOAN_LENGTH, MessengerTest::offer),
-                illegal(
-                        "ticket",
-                        CLEAR,
-                        RENDEZVOUS_LENGTH,
-                        frame -> clear(frame).putInt(VALUE_AT, 2)),
-                illegal(
-                        "reply ticket",
-                        CLEAR,
-                        RENDEZVOUS_LENGTH,
-                        frame -> clear(frame).putInt(REPLY_AT, 0)),
+                illegal("ticket", CLEAR, RENDEZVOUS_LENGTH, frame -> clear(frame).putInt(VALUE_AT, 2)),
+                illegal("reply ticket", CLEAR, RENDEZVOUS_LENGTH, frame -> clear(frame).putInt(REPLY_AT, 0)),
                 illegal("start", CLEAR, RENDEZVOUS_LENGTH, frame -> clear(frame).putLong(START_AT, 64)),
                 illegal(
                         "byte count",

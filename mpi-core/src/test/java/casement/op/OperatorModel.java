@@ -66,9 +66,10 @@ final class OperatorModel {
         Element type = element.value();
         int sign = operator == Operator.MAXLOC ? 1 : -1;
         // Adding zero makes -0 and 0 tie; Double.compare puts NaN above everything.
-        int order = type.isInteger()
-                ? sign * Long.compare(getInteger(left, at, type), getInteger(right, at, type))
-                : Double.compare(sign * getReal(left, at, type) + 0.0, sign * getReal(right, at, type) + 0.0);
+        int order =
+                type.isInteger()
+                        ? sign * Long.compare(getInteger(left, at, type), getInteger(right, at, type))
+                        : Double.compare(sign * getReal(left, at, type) + 0.0, sign * getReal(right, at, type) + 0.0);
         return order == 0
                 ? left.getInt(at + element.indexOffset()) < right.getInt(at + element.indexOffset())
                 : order > 0;

@@ -30,8 +30,7 @@ class OperatorTest {
     private final Random random = new Random(25);
 
     /** Kernels stage memory that another thread could close, and work on any other in place. */
-    @AutoClose
-    private final Arena shared = Arena.ofShared();
+    @AutoClose private final Arena shared = Arena.ofShared();
 
     /** Unaligned operands amid noise, and the bytes that the output must hold afterwards. */
     private final class Operands {
@@ -112,10 +111,7 @@ class OperatorTest {
 
     @Test
     void theLastPairNeedsNoRoomForItsPadding() {
-        ByteBuffer pairs = ByteBuffer.allocate(28)
-                .order(ByteOrder.nativeOrder())
-                .putLong(16, 9)
-                .putInt(24, 4);
+        ByteBuffer pairs = ByteBuffer.allocate(28).order(ByteOrder.nativeOrder()).putLong(16, 9).putInt(24, 4);
         MemorySegment target = MemorySegment.ofArray(new byte[28]);
 
         Operator.MAXLOC.apply(Element.LONG_INT, MemorySegment.ofBuffer(pairs), 0, target, 0, 2);
@@ -192,16 +188,11 @@ class OperatorTest {
     }
 
     private static String accepting(Element element) {
-        return Arrays.stream(Operator.values())
-                .filter(operator -> operator.accepts(element))
-                .toList()
-                .toString();
+        return Arrays.stream(Operator.values()).filter(operator -> operator.accepts(element)).toList().toString();
     }
 
     private Variant variant(Operator operator, Element element) {
-        List<SegmentKind> kinds = random.ints(3, 0, SegmentKind.COUNT)
-                .mapToObj(i -> SegmentKind.values()[i])
-                .toList();
+        List<SegmentKind> kinds = random.ints(3, 0, SegmentKind.COUNT).mapToObj(i -> SegmentKind.values()[i]).toList();
         return new Variant(operator, element, kinds.get(0), kinds.get(1), kinds.get(2));
     }
 
@@ -210,8 +201,7 @@ class OperatorTest {
     }
 
     private ByteBuffer noise(Element element, int elements) {
-        ByteBuffer buffer =
-                ByteBuffer.allocate((elements * element.extent() + 24) & -8).order(ByteOrder.nativeOrder());
+        ByteBuffer buffer = ByteBuffer.allocate((elements * element.extent() + 24) & -8).order(ByteOrder.nativeOrder());
         random.nextBytes(buffer.array());
         OperatorModel.fill(buffer, AT, element, elements, random);
         return buffer;

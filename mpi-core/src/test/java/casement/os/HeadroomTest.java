@@ -13,8 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class HeadroomTest {
     private static final String MEMINFO = "MemTotal:  8000 kB\nMemFree:  100 kB\nMemAvailable:   4000 kB\n";
 
-    @TempDir
-    Path root;
+    @TempDir Path root;
 
     @Test
     void isUnknownWhereTheSystemDoesNotSay() {

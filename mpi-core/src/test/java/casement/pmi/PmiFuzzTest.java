@@ -37,8 +37,7 @@ class PmiFuzzTest {
             mayRefuse(() -> {
                 int[] nodes = ProcessMapping.parse(message.word("value"), RANKS);
                 assertThat(Arrays.stream(nodes)).hasSize(RANKS).allMatch(node -> node >= 0 && node < RANKS);
-                assertThat(ProcessMapping.parse(ProcessMapping.format(nodes), RANKS))
-                        .isEqualTo(nodes);
+                assertThat(ProcessMapping.parse(ProcessMapping.format(nodes), RANKS)).isEqualTo(nodes);
             });
         }
     }

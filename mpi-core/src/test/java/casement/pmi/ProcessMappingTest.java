@@ -28,8 +28,7 @@ class ProcessMappingTest {
     void anyPlacementSurvivesTheNotation(@ForAll @Size(min = 1, max = 20) List<@IntRange(max = 3) Integer> labels) {
         int[] nodes = ProcessMapping.number(labels.toArray());
 
-        assertThat(ProcessMapping.parse(ProcessMapping.format(nodes), nodes.length))
-                .isEqualTo(nodes);
+        assertThat(ProcessMapping.parse(ProcessMapping.format(nodes), nodes.length)).isEqualTo(nodes);
     }
 
     @ParameterizedTest

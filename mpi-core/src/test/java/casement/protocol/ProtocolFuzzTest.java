@@ -32,6 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ProtocolFuzzTest {
     private static final int FIXED = 0;
     private static final int DYNAMIC = 1;
+
     /** Its lock is held until the script has ended. */
     private static final int LOCKED = 2;
 
@@ -45,9 +46,8 @@ class ProtocolFuzzTest {
     private static final Guarded WORD_RESULT = new Guarded(4);
     private static final Guarded INLINE_RESULT = new Guarded(100);
     private static final Guarded BULK_RESULT = new Guarded(BULK_GET);
-    private static final List<Guarded> CONTROLS = Stream.generate(() -> new Guarded((int) ControlBlock.size(2, 1)))
-            .limit(3)
-            .toList();
+    private static final List<Guarded> CONTROLS =
+            Stream.generate(() -> new Guarded((int) ControlBlock.size(2, 1))).limit(3).toList();
 
     /** Each is what a correct peer could send. */
     static Stream<byte[]> seeds() {
@@ -122,8 +122,7 @@ class ProtocolFuzzTest {
         dynamic.release();
         Stream.concat(CONTROLS.stream(), Stream.of(WINDOW, REGION, WORD_RESULT, INLINE_RESULT, BULK_RESULT))
                 .forEach(Guarded::assertIntact);
-        assertThat(DETACHED.memory.mismatch(MemorySegment.ofArray(new byte[64])))
-                .isEqualTo(-1);
+        assertThat(DETACHED.memory.mismatch(MemorySegment.ofArray(new byte[64]))).isEqualTo(-1);
         return peer.failures;
     }
 
@@ -145,9 +144,10 @@ class ProtocolFuzzTest {
         return frame(
                 Frames.DATA_LENGTH_OFFSET + Long.BYTES,
                 0,
-                frame -> Frames.request(frame, Frames.WORD, Long.BYTES, opcode.code(), window, 0)
-                        .putLong(Frames.POSITION_OFFSET, position)
-                        .putLong(Frames.OPERAND_OFFSET, -1));
+                frame ->
+                        Frames.request(frame, Frames.WORD, Long.BYTES, opcode.code(), window, 0)
+                                .putLong(Frames.POSITION_OFFSET, position)
+                                .putLong(Frames.OPERAND_OFFSET, -1));
     }
 
     private static byte[] blocks(
@@ -157,13 +157,14 @@ class ProtocolFuzzTest {
         return frame(
                 group + Frames.GROUP_LENGTH + (payload == Payload.INLINE ? data : 0),
                 payload == Payload.BULK ? data : 0,
-                frame -> Frames.request(frame, Frames.BLOCKS, payload.ordinal(), opcode.code(), window, 0)
-                        .putInt(Frames.GROUP_COUNT_OFFSET, 1)
-                        .putLong(Frames.SPAN_START_OFFSET, start)
-                        .putLong(Frames.SPAN_LENGTH_OFFSET, span)
-                        .putLong(group + Frames.STRIDE_IN_GROUP, stride)
-                        .putInt(group + Frames.BLOCK_LENGTH_IN_GROUP, length)
-                        .putInt(group + Frames.BLOCKS_IN_GROUP, count));
+                frame ->
+                        Frames.request(frame, Frames.BLOCKS, payload.ordinal(), opcode.code(), window, 0)
+                                .putInt(Frames.GROUP_COUNT_OFFSET, 1)
+                                .putLong(Frames.SPAN_START_OFFSET, start)
+                                .putLong(Frames.SPAN_LENGTH_OFFSET, span)
+                                .putLong(group + Frames.STRIDE_IN_GROUP, stride)
+                                .putInt(group + Frames.BLOCK_LENGTH_IN_GROUP, length)
+                                .putInt(group + Frames.BLOCKS_IN_GROUP, count));
     }
 
     private static byte[] reply(int inline, int bulk) {

@@ -51,8 +51,9 @@ class LayoutLimitsTest {
         Layout nest = Layouts.vector(9, 1, 2, BYTE);
         Layout flag = Layout.of(Element.BOOLEAN);
         for (int level = 0; level < depth; level++) {
-            nest = Layouts.struct(
-                    new int[] {1, 1}, new int[] {2, 0}, new Layout[] {nest, level % 2 == 0 ? flag : BYTE});
+            nest =
+                    Layouts.struct(
+                            new int[] {1, 1}, new int[] {2, 0}, new Layout[] {nest, level % 2 == 0 ? flag : BYTE});
         }
         byte[] memory = new byte[(int) nest.extent()];
         new Random(1).nextBytes(memory);
@@ -148,8 +149,11 @@ class LayoutLimitsTest {
                 ErrorClass.BUFFER,
                 "read-only",
                 () -> TypedBuffer.writable(IntBuffer.allocate(1).asReadOnlyBuffer(), 1, INT, "receive"));
-        CompletableFuture.runAsync(() -> assertRefused(
-                        ErrorClass.BUFFER, "another thread", () -> TypedBuffer.readable(confined, 1, INT, "send")))
+        CompletableFuture.runAsync(() ->
+                        assertRefused(
+                                ErrorClass.BUFFER,
+                                "another thread",
+                                () -> TypedBuffer.readable(confined, 1, INT, "send")))
                 .join();
         arena.close();
         assertRefused(ErrorClass.BUFFER, "closed", () -> TypedBuffer.readable(confined, 1, INT, "send"));

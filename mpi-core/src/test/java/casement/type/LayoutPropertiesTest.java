@@ -22,8 +22,7 @@ class LayoutPropertiesTest {
     private static final List<SegmentKind> KINDS = List.of(SegmentKind.NATIVE, SegmentKind.BYTES, SegmentKind.DOUBLES);
 
     /** Memory that another thread could close is copied by other loops than the rest. */
-    @AutoClose
-    private static final Arena SHARED = Arena.ofShared();
+    @AutoClose private static final Arena SHARED = Arena.ofShared();
 
     private interface Property {
         void check(TypeMap map, int count, Random random);
@@ -35,9 +34,10 @@ class LayoutPropertiesTest {
             long origin = -Arrays.stream(offsets).min().orElse(0) + random.nextInt(8);
             byte[] noise = new byte[(int) (origin + Arrays.stream(offsets).max().orElse(0) + 16) & -8];
             random.nextBytes(noise);
-            MemorySegment segment = random.nextInt(3) == 0
-                    ? SHARED.allocate(noise.length)
-                    : KINDS.get(random.nextInt(KINDS.size())).allocate(noise.length);
+            MemorySegment segment =
+                    random.nextInt(3) == 0
+                            ? SHARED.allocate(noise.length)
+                            : KINDS.get(random.nextInt(KINDS.size())).allocate(noise.length);
             return new Memory(segment.copyFrom(MemorySegment.ofArray(noise)), origin);
         }
 
@@ -81,12 +81,10 @@ class LayoutPropertiesTest {
             assertThat(layout.size()).isEqualTo(one.length);
             assertThat(layout.lowerBound()).isEqualTo(map.lowerBound());
             assertThat(layout.extent()).isEqualTo(map.extent());
-            assertThat(layout.trueLowerBound())
-                    .isEqualTo(Arrays.stream(one).min().orElse(0));
+            assertThat(layout.trueLowerBound()).isEqualTo(Arrays.stream(one).min().orElse(0));
             assertThat(layout.trueLowerBound() + layout.trueExtent())
                     .isEqualTo(Arrays.stream(one).max().orElse(-1) + 1);
-            assertThat(layout.spanStart(count))
-                    .isEqualTo(Arrays.stream(all).min().orElse(0));
+            assertThat(layout.spanStart(count)).isEqualTo(Arrays.stream(all).min().orElse(0));
             assertThat(layout.spanEnd(count)).isEqualTo(Arrays.stream(all).max().orElse(-1) + 1);
             assertThat(layout.isDense()).isEqualTo(Arrays.equals(map.bytes(2), upTo(2 * one.length)));
         });
@@ -94,22 +92,21 @@ class LayoutPropertiesTest {
 
     @Test
     void runsVisitEveryByteInOrderWhereverTheyPause() {
-        forAll((map, count, random) ->
-                assertArrayEquals(map.bytes(count), walk(map.layout().runs(count), 1, random)));
+        forAll((map, count, random) -> assertArrayEquals(map.bytes(count), walk(map.layout().runs(count), 1, random)));
     }
 
     @Test
     void elementRunsKeepElementsWhole() {
         forAll((map, count, random) -> {
-            List<Element> kinds =
-                    map.entries().stream().map(Entry::element).distinct().toList();
+            List<Element> kinds = map.entries().stream().map(Entry::element).distinct().toList();
             if (kinds.size() > 1) {
                 assertThat(map.layout().element()).isNull();
             } else if (kinds.size() == 1) {
                 int extent = kinds.getFirst().extent();
-                long[] expected = map.entries(count).stream()
-                        .flatMapToLong(entry -> LongStream.range(entry.offset(), entry.offset() + extent))
-                        .toArray();
+                long[] expected =
+                        map.entries(count).stream()
+                                .flatMapToLong(entry -> LongStream.range(entry.offset(), entry.offset() + extent))
+                                .toArray();
                 assertThat(map.layout().element()).isEqualTo(kinds.getFirst());
                 assertArrayEquals(expected, walk(map.layout().elementRuns(count), extent, random));
             }
@@ -154,8 +151,7 @@ class LayoutPropertiesTest {
         forAll((map, count, random) -> {
             long[] read = map.bytes(count);
             TypeMap other = random.nextInt(4) == 0 ? map : TypeMap.random(random, random.nextInt(3));
-            int otherCount =
-                    (int) Math.ceilDiv(read.length, Math.max(other.layout().size(), 1));
+            int otherCount = (int) Math.ceilDiv(read.length, Math.max(other.layout().size(), 1));
             long[] written = other.bytes(otherCount);
             if (written.length < read.length || overlaps(written)) {
                 return;
@@ -174,10 +170,7 @@ class LayoutPropertiesTest {
         forAll((map, count, random) -> {
             List<Entry> basics = map.basicElements(count);
             int elements = random.nextInt(basics.size() + 1);
-            long bytes = basics.stream()
-                    .limit(elements)
-                    .mapToLong(entry -> entry.element().size())
-                    .sum();
+            long bytes = basics.stream().limit(elements).mapToLong(entry -> entry.element().size()).sum();
             assertThat(map.layout().elementsIn(bytes)).isEqualTo(elements);
             assertThat(map.layout().bytesOfElements(elements)).isEqualTo(bytes);
             if (elements > 0 && basics.get(elements - 1).element().size() > 1) {
@@ -193,8 +186,7 @@ class LayoutPropertiesTest {
             if (basics.isEmpty() || map.layout().element() == Element.PACKED) {
                 return;
             }
-            Layout[] fields =
-                    basics.stream().map(entry -> Layout.of(entry.element())).toArray(Layout[]::new);
+            Layout[] fields = basics.stream().map(entry -> Layout.of(entry.element())).toArray(Layout[]::new);
             Layout[] prefix = Arrays.copyOf(fields, 1 + random.nextInt(fields.length));
             assertThat(map.layout().matches(count, flat(fields))).isTrue();
             assertThat(flat(prefix).matches(1, map.layout())).isTrue();
@@ -207,8 +199,7 @@ class LayoutPropertiesTest {
 
     private static Layout flat(Layout[] fields) {
         int[] ones = IntStream.generate(() -> 1).limit(fields.length).toArray();
-        return Layouts.struct(
-                ones, IntStream.range(0, fields.length).map(i -> 16 * i).toArray(), fields);
+        return Layouts.struct(ones, IntStream.range(0, fields.length).map(i -> 16 * i).toArray(), fields);
     }
 
     private static long[] walk(RunCursor runs, int unit, Random random) {

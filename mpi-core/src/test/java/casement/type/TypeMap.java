@@ -52,45 +52,43 @@ record TypeMap(
         int stride = random.nextInt(-5, 8);
         int[] lengths = random.ints(count, 0, 4).toArray();
         int spacing = random.nextInt(1, 6);
-        int[] places = IntStream.range(0, count)
-                .map(i -> spacing * i - 4 * random.nextInt(9) / 8)
-                .toArray();
+        int[] places = IntStream.range(0, count).map(i -> spacing * i - 4 * random.nextInt(9) / 8).toArray();
         int byteUnit = (int) old.extent() + random.nextInt(3);
         int[] bytePlaces = IntStream.of(places).map(place -> place * byteUnit).toArray();
         List<TypeMap> olds = IntStream.range(0, count).mapToObj(_ -> old).toList();
         return switch (random.nextInt(7)) {
             case 0 -> join("contiguous", Layouts.contiguous(count, old.layout), List.of(new Block(0, count, old)));
             case 1 ->
-                join(
-                        "vector",
-                        Layouts.vector(count, length, stride, old.layout),
-                        spaced(count, length, stride * old.extent(), old));
+                    join(
+                            "vector",
+                            Layouts.vector(count, length, stride, old.layout),
+                            spaced(count, length, stride * old.extent(), old));
             case 2 ->
-                join(
-                        "byteVector",
-                        Layouts.byteVector(count, length, (long) stride * byteUnit, old.layout),
-                        spaced(count, length, (long) stride * byteUnit, old));
+                    join(
+                            "byteVector",
+                            Layouts.byteVector(count, length, (long) stride * byteUnit, old.layout),
+                            spaced(count, length, (long) stride * byteUnit, old));
             case 3 ->
-                join(
-                        "indexed",
-                        Layouts.indexed(lengths, places, old.layout),
-                        placed(lengths, places, old.extent(), olds));
+                    join(
+                            "indexed",
+                            Layouts.indexed(lengths, places, old.layout),
+                            placed(lengths, places, old.extent(), olds));
             case 4 ->
-                join(
-                        "byteIndexed",
-                        Layouts.byteIndexed(lengths, bytePlaces, old.layout),
-                        placed(lengths, bytePlaces, 1, olds));
+                    join(
+                            "byteIndexed",
+                            Layouts.byteIndexed(lengths, bytePlaces, old.layout),
+                            placed(lengths, bytePlaces, 1, olds));
             case 5 ->
-                struct(
-                        lengths,
-                        bytePlaces,
-                        olds.stream()
-                                .map(same -> random.nextBoolean() ? same : random(random, depth / 2))
-                                .toList());
+                    struct(
+                            lengths,
+                            bytePlaces,
+                            olds.stream()
+                                    .map(same -> random.nextBoolean() ? same : random(random, depth / 2))
+                                    .toList());
             default ->
-                old.resized(
-                        random.nextInt(-8, 9),
-                        random.nextInt(8) == 0 ? -old.extent() : old.extent() + random.nextInt(12));
+                    old.resized(
+                            random.nextInt(-8, 9),
+                            random.nextInt(8) == 0 ? -old.extent() : old.extent() + random.nextInt(12));
         };
     }
 
@@ -111,9 +109,7 @@ record TypeMap(
     }
 
     private static List<Block> spaced(int count, int length, long stride, TypeMap type) {
-        return IntStream.range(0, count)
-                .mapToObj(i -> new Block(i * stride, length, type))
-                .toList();
+        return IntStream.range(0, count).mapToObj(i -> new Block(i * stride, length, type)).toList();
     }
 
     private static List<Block> placed(int[] lengths, int[] places, long unit, List<TypeMap> types) {
@@ -152,10 +148,7 @@ record TypeMap(
         if (!upperMarks.isEmpty()) {
             return upperMarks.stream().max(Long::compare).orElseThrow() - lowerBound();
         }
-        long alignment = entries.stream()
-                .mapToInt(entry -> entry.element.alignment())
-                .max()
-                .orElse(1);
+        long alignment = entries.stream().mapToInt(entry -> entry.element.alignment()).max().orElse(1);
         long end = itemEnds.stream().max(Long::compare).orElse(0L);
         return Math.ceilDiv(end - lowerBound(), alignment) * alignment;
     }

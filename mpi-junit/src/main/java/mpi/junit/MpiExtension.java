@@ -63,9 +63,7 @@ final class MpiExtension implements TestTemplateInvocationContextProvider, Invoc
             return List.of(chosen);
         }
         List<MpiTest> own = findRepeatableAnnotations(context.getElement(), MpiTest.class);
-        return own.isEmpty()
-                ? context.getParent().map(MpiExtension::annotations).orElse(own)
-                : own;
+        return own.isEmpty() ? context.getParent().map(MpiExtension::annotations).orElse(own) : own;
     }
 
     @Override
@@ -95,10 +93,11 @@ final class MpiExtension implements TestTemplateInvocationContextProvider, Invoc
             return;
         }
         test.skip();
-        Optional<Placement> chosen = Stream.concat(arguments.stream(), context.getTestInstance().stream())
-                .filter(Placed.class::isInstance)
-                .map(placed -> ((Placed) placed).placement())
-                .findFirst();
+        Optional<Placement> chosen =
+                Stream.concat(arguments.stream(), context.getTestInstance().stream())
+                        .filter(Placed.class::isInstance)
+                        .map(placed -> ((Placed) placed).placement())
+                        .findFirst();
         List<MpiTest> annotations = annotations(context);
         for (MpiTest annotation : chosen.isPresent() ? annotations.subList(0, 1) : annotations) {
             runOnRanks(chosen.orElseGet(() -> Placement.of(annotation)), annotation.timeoutSeconds(), context);

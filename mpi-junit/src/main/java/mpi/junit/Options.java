@@ -38,8 +38,7 @@ record Options(int idleJobs, int debuggedRank, int debugPort, List<String> jvmOp
     }
 
     private static int number(ExtensionContext context, String name, int otherwise) {
-        return context.getConfigurationParameter(PREFIX + name, Integer::parseUnsignedInt)
-                .orElse(otherwise);
+        return context.getConfigurationParameter(PREFIX + name, Integer::parseUnsignedInt).orElse(otherwise);
     }
 
     /** Build tools and IDEs put tests on the class path or the module path; JUnit's console makes a class loader. */

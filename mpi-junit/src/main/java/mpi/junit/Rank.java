@@ -56,11 +56,12 @@ final class Rank implements TestExecutionListener {
 
     private void serve() throws IOException {
         // Listeners on the class path belong to the build tool or IDE, and report from the driver.
-        LauncherConfig config = LauncherConfig.builder()
-                .enableTestExecutionListenerAutoRegistration(false)
-                .enablePostDiscoveryFilterAutoRegistration(false)
-                .addTestExecutionListeners(this)
-                .build();
+        LauncherConfig config =
+                LauncherConfig.builder()
+                        .enableTestExecutionListenerAutoRegistration(false)
+                        .enablePostDiscoveryFilterAutoRegistration(false)
+                        .addTestExecutionListeners(this)
+                        .build();
         // Without a session, JUnit would search the class path for its engines again for every test.
         try (LauncherSession session = LauncherFactory.openSession(config)) {
             send(Report.Kind.READY, null);
@@ -82,8 +83,11 @@ final class Rank implements TestExecutionListener {
         } else if (found) {
             conclude(Report.Kind.PASSED, null);
         } else {
-            fail(new IllegalStateException(
-                    "no test " + uniqueId + " on this rank; argument sources must give the same in every process"));
+            fail(
+                    new IllegalStateException(
+                            "no test "
+                                    + uniqueId
+                                    + " on this rank; argument sources must give the same in every process"));
         }
     }
 

@@ -93,8 +93,15 @@ final class TestJob implements Closeable {
             return reports;
         }
         if (status.isDone()) {
-            throw new AssertionError("the job (" + placement + ") ended with status " + status.join() + " during "
-                    + activity + "\n" + errors.takeRecent());
+            throw new AssertionError(
+                    "the job ("
+                            + placement
+                            + ") ended with status "
+                            + status.join()
+                            + " during "
+                            + activity
+                            + "\n"
+                            + errors.takeRecent());
         }
         throw hang(activity, timeout, reports);
     }
@@ -119,12 +126,19 @@ final class TestJob implements Closeable {
     }
 
     private AssertionError hang(String activity, Duration timeout, Map<Integer, Report> finished) {
-        List<Integer> late = IntStream.range(0, placement.ranks())
-                .filter(rank -> !finished.containsKey(rank))
-                .boxed()
-                .toList();
-        AssertionError error = new AssertionError(activity + " (" + placement + ") took more than "
-                + timeout.toSeconds() + " s; ranks that have not finished: " + late + "\n" + job.hangReport());
+        List<Integer> late =
+                IntStream.range(0, placement.ranks()).filter(rank -> !finished.containsKey(rank)).boxed().toList();
+        AssertionError error =
+                new AssertionError(
+                        activity
+                                + " ("
+                                + placement
+                                + ") took more than "
+                                + timeout.toSeconds()
+                                + " s; ranks that have not finished: "
+                                + late
+                                + "\n"
+                                + job.hangReport());
         return withSuppressed(error, ofKind(Report.Kind.SKIPPED, finished));
     }
 

@@ -43,8 +43,7 @@ final class Wire implements Closeable {
     }
 
     /** Returns null when there are no more tests. */
-    @Nullable
-    String readTest() throws IOException {
+    @Nullable String readTest() throws IOException {
         try {
             return readText(in);
         } catch (EOFException e) {

@@ -115,9 +115,7 @@ class ReportingTest {
         assertThat(outcomes.get(1).getStackTrace()[0].toString()).contains("Failing.b(ReportingTest.java:");
         assertThat(outcomes.get(2)).isNull();
         assertThat(outcomes.get(3)).hasStackTraceContaining("but was: <0>").hasStackTraceContaining("but was: <1>");
-        assertThat(ProcessHandle.current().descendants())
-                .as("ranks left behind")
-                .isSubsetOf(before);
+        assertThat(ProcessHandle.current().descendants()).as("ranks left behind").isSubsetOf(before);
     }
 
     static final class Dying extends Fixture {
@@ -212,19 +210,21 @@ class ReportingTest {
 
     @Test
     void theLeastRecentlyUsedJobMakesRoom() {
-        assertThat(outcomes(
-                        Alternating.class,
-                        Map.of("casement.junit.idleJobs", "1", "casement.junit.jvmOptions", "-Xss2m -Done=two")))
+        assertThat(
+                        outcomes(
+                                Alternating.class,
+                                Map.of(
+                                        "casement.junit.idleJobs",
+                                        "1",
+                                        "casement.junit.jvmOptions",
+                                        "-Xss2m -Done=two")))
                 .containsExactly(null, null, null);
     }
 
     static final class Debugged extends Fixture {
         @MpiTest
         void a() {
-            boolean hasAgent = ManagementFactory.getRuntimeMXBean()
-                    .getInputArguments()
-                    .toString()
-                    .contains("jdwp");
+            boolean hasAgent = ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains("jdwp");
             assertEquals(rank() == 1, hasAgent);
         }
     }
@@ -235,17 +235,21 @@ class ReportingTest {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        var run = CompletableFuture.supplyAsync(() -> outcomes(
-                Debugged.class,
-                Map.of("casement.junit.debugRank", "1", "casement.junit.debugPort", Integer.toString(port))));
+        var run =
+                CompletableFuture.supplyAsync(() ->
+                        outcomes(
+                                Debugged.class,
+                                Map.of(
+                                        "casement.junit.debugRank",
+                                        "1",
+                                        "casement.junit.debugPort",
+                                        Integer.toString(port))));
         byte[] handshake = "JDWP-Handshake".getBytes(US_ASCII);
         // A debugger that leaves lets the rank run on.
         try (Socket debugger = connect(port)) {
             debugger.getOutputStream().write(handshake);
             assertThat(debugger.getInputStream().readNBytes(handshake.length)).isEqualTo(handshake);
-            assertThat(debugger.getInputStream().read())
-                    .as("the start of the VM's first event")
-                    .isNotNegative();
+            assertThat(debugger.getInputStream().read()).as("the start of the VM's first event").isNotNegative();
             assertThat(run).isNotDone();
         }
         assertThat(run.get()).containsExactly((Throwable) null);

@@ -91,9 +91,7 @@ public final class Mpirun {
     private static void stopForSignal(RunningJob job) {
         if (!job.status().isDone()) {
             job.stop(1, "interrupted by a signal; the job has been ended");
-            job.status()
-                    .completeOnTimeout(1, SIGNAL_PATIENCE_MS, TimeUnit.MILLISECONDS)
-                    .join();
+            job.status().completeOnTimeout(1, SIGNAL_PATIENCE_MS, TimeUnit.MILLISECONDS).join();
         }
     }
 }

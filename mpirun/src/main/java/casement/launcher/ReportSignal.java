@@ -21,8 +21,9 @@ final class ReportSignal implements InvocationHandler {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            Object reporter = Proxy.newProxyInstance(
-                    ReportSignal.class.getClassLoader(), new Class<?>[] {handler}, new ReportSignal(job));
+            Object reporter =
+                    Proxy.newProxyInstance(
+                            ReportSignal.class.getClassLoader(), new Class<?>[] {handler}, new ReportSignal(job));
             signal.getMethod("handle", signal, handler)
                     .invoke(null, signal.getConstructor(String.class).newInstance("USR1"), reporter);
         } catch (ReflectiveOperationException e) {

@@ -17,8 +17,7 @@ final class HotLinks {
     private static final int IDLE_POLLS_TO_COOL = 4096;
 
     private static final class Slot {
-        @Nullable
-        TcpLink link;
+        @Nullable TcpLink link;
 
         int uses;
         long lastUsed;

@@ -32,28 +32,30 @@ final class JobNetwork implements Peers {
         // Ranks with one host name may be in separate containers. Sharing memory shows that they are not.
         boolean oneMachine = bootstrap.simulated() || engine.reachesAll();
         Interfaces interfaces = oneMachine ? new Interfaces(List.of()) : Interfaces.scan();
-        List<InetAddress> addresses = oneMachine
-                ? List.of(InetAddress.getLoopbackAddress())
-                : interfaces.select(Setting.TCP_IF_INCLUDE.list(), Setting.TCP_IF_EXCLUDE.list());
-        List<ServerSocketChannel> sockets =
-                PortRange.parse(Setting.TCP_PORT_RANGE.text()).listenOn(addresses);
+        List<InetAddress> addresses =
+                oneMachine
+                        ? List.of(InetAddress.getLoopbackAddress())
+                        : interfaces.select(Setting.TCP_IF_INCLUDE.list(), Setting.TCP_IF_EXCLUDE.list());
+        List<ServerSocketChannel> sockets = PortRange.parse(Setting.TCP_PORT_RANGE.text()).listenOn(addresses);
         bootstrap.put(ENDPOINTS_KEY, Endpoints.format(endpoints(sockets)));
-        Credentials credentials = new Credentials(
-                bootstrap.secret(),
-                bootstrap.jobId(),
-                Build.identity(JobNetwork.class),
-                bootstrap.rank(),
-                bootstrap.size());
+        Credentials credentials =
+                new Credentials(
+                        bootstrap.secret(),
+                        bootstrap.jobId(),
+                        Build.identity(JobNetwork.class),
+                        bootstrap.rank(),
+                        bootstrap.size());
         Transport transport;
         engine.lock();
         try {
-            transport = new TcpTransport(
-                    engine,
-                    new JobNetwork(bootstrap),
-                    credentials,
-                    interfaces,
-                    sockets,
-                    Setting.HOST_TIMEOUT.intValue());
+            transport =
+                    new TcpTransport(
+                            engine,
+                            new JobNetwork(bootstrap),
+                            credentials,
+                            interfaces,
+                            sockets,
+                            Setting.HOST_TIMEOUT.intValue());
         } finally {
             engine.unlock();
         }
@@ -73,8 +75,14 @@ final class JobNetwork implements Peers {
 
     @Override
     public void silent(int rank, String why) {
-        System.err.println("casement: rank " + bootstrap.rank() + " is still waiting to connect to rank " + rank + " ("
-                + why + "): that rank is paused, or the address leads to another program; see tcp_if_include");
+        System.err.println(
+                "casement: rank "
+                        + bootstrap.rank()
+                        + " is still waiting to connect to rank "
+                        + rank
+                        + " ("
+                        + why
+                        + "): that rank is paused, or the address leads to another program; see tcp_if_include");
     }
 
     private static List<InetSocketAddress> endpoints(List<ServerSocketChannel> sockets) {

@@ -155,9 +155,7 @@ class AdmissionTest extends RanksFixture {
             assertThat(readMessage(socket)).hasSize(Handshake.MESSAGE_LENGTH);
             socket.getOutputStream().write(record(length));
         }
-        assertThat(listener.awaitFailure())
-                .startsWith("lost the connection to rank 0")
-                .contains(reason);
+        assertThat(listener.awaitFailure()).startsWith("lost the connection to rank 0").contains(reason);
         assertThat(listener.received).isEmpty();
     }
 

@@ -55,8 +55,10 @@ final class LocalRank implements Peers, AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        transport = locked(
-                () -> new TcpTransport(engine, this, credentials, new Interfaces(List.of()), sockets, timeoutSeconds));
+        transport =
+                locked(() ->
+                        new TcpTransport(
+                                engine, this, credentials, new Interfaces(List.of()), sockets, timeoutSeconds));
         engine.addTransport("tcp", transport);
         engine.register(NUMBER, (from, frame) -> received.add(frame.getLong(1)));
         engine.start();

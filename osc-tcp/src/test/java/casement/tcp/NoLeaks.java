@@ -33,16 +33,16 @@ public final class NoLeaks implements BeforeAllCallback, AfterAllCallback {
     /** The detector reports only after a collection, so one deliberate leak shows when it has had its chance. */
     @Override
     public void afterAll(ExtensionContext context) {
-        assertThat(ALLOCATOR.metric().usedDirectMemory())
-                .as("native bytes held")
-                .isEqualTo(bytesBefore);
+        assertThat(ALLOCATOR.metric().usedDirectMemory()).as("native bytes held").isEqualTo(bytesBefore);
         String canary = "deliberate leak after " + context.getDisplayName();
         ALLOCATOR.directBuffer(1).touch(canary);
-        Await.until("the detector finds the deliberate leak", () -> {
-            System.gc();
-            ALLOCATOR.directBuffer(1).release();
-            return leaks.stream().anyMatch(records -> records.contains(canary));
-        });
+        Await.until(
+                "the detector finds the deliberate leak",
+                () -> {
+                    System.gc();
+                    ALLOCATOR.directBuffer(1).release();
+                    return leaks.stream().anyMatch(records -> records.contains(canary));
+                });
         assertThat(leaks).hasSize(1);
     }
 }

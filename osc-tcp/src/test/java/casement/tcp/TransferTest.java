@@ -27,13 +27,15 @@ class TransferTest extends RanksFixture {
             for (int round = 0; round < 25; round++) {
                 List<LocalRank> job = job(2);
                 CyclicBarrier start = new CyclicBarrier(2);
-                var senders = IntStream.range(0, 2)
-                        .mapToObj(rank -> threads.submit(() -> {
-                            start.await();
-                            LongStream.range(0, 50).forEach(i -> job.get(rank).send(1 - rank, i));
-                            return rank;
-                        }))
-                        .toList();
+                var senders =
+                        IntStream.range(0, 2)
+                                .mapToObj(rank ->
+                                        threads.submit(() -> {
+                                            start.await();
+                                            LongStream.range(0, 50).forEach(i -> job.get(rank).send(1 - rank, i));
+                                            return rank;
+                                        }))
+                                .toList();
                 for (var sender : senders) {
                     LocalRank receiver = job.get(1 - sender.get());
                     receiver.awaitReceived(50);
@@ -66,14 +68,15 @@ class TransferTest extends RanksFixture {
         List<LocalRank> job = job(2);
         job.get(0).send(1, 0);
         job.get(1).awaitReceived(1);
-        job.get(1).run(() -> {
-            for (int i = 1; i <= 200; i++) {
-                job.get(0).send(1, i);
-                while (job.get(1).received.size() <= i) {
-                    job.get(1).engine.progress();
-                }
-            }
-        });
+        job.get(1)
+                .run(() -> {
+                    for (int i = 1; i <= 200; i++) {
+                        job.get(0).send(1, i);
+                        while (job.get(1).received.size() <= i) {
+                            job.get(1).engine.progress();
+                        }
+                    }
+                });
         job.get(0).send(1, 201);
         job.get(1).awaitReceived(202);
         assertThat(job.get(1).received).containsExactlyElementsOf(numbers(202));
@@ -83,17 +86,21 @@ class TransferTest extends RanksFixture {
     void refusesClaimsWhileTheReceiverStallsAndThenLosesNothing() {
         List<LocalRank> job = connectedPair();
         LocalRank sender = job.get(0);
-        int sent = job.get(1)
-                .locked(() -> sender.locked(() -> {
-                    Channel channel = sender.engine.channel(1);
-                    int count = 0;
-                    for (Frame frame = channel.claim(4096); frame != null; frame = channel.claim(4096)) {
-                        frame.putByte(0, LocalRank.NUMBER).putLong(1, count++);
-                        channel.commit();
-                        assertThat(count * 4096L).isLessThan(BEYOND_SOCKET_BUFFERS);
-                    }
-                    return count;
-                }));
+        int sent =
+                job.get(1)
+                        .locked(() ->
+                                sender.locked(() -> {
+                                    Channel channel = sender.engine.channel(1);
+                                    int count = 0;
+                                    for (Frame frame = channel.claim(4096);
+                                            frame != null;
+                                            frame = channel.claim(4096)) {
+                                        frame.putByte(0, LocalRank.NUMBER).putLong(1, count++);
+                                        channel.commit();
+                                        assertThat(count * 4096L).isLessThan(BEYOND_SOCKET_BUFFERS);
+                                    }
+                                    return count;
+                                }));
         job.get(1).awaitReceived(sent);
         assertThat(job.get(1).received).containsExactlyElementsOf(numbers(sent));
     }
@@ -128,18 +135,14 @@ class TransferTest extends RanksFixture {
             long length = (2L << 30) + 12_345;
             int shift = 4096;
             MemorySegment memory = arena.allocate(length + shift);
-            long[] marks = LongStream.iterate(length - Long.BYTES, at -> at > 0, at -> at - 1_000_003)
-                    .toArray();
+            long[] marks = LongStream.iterate(length - Long.BYTES, at -> at > 0, at -> at - 1_000_003).toArray();
             for (long at : marks) {
                 memory.set(JAVA_LONG_UNALIGNED, shift + at, at);
             }
             var arrival = job.get(1).expectBulk(memory);
             assertThat(job.get(0).sendBulk(1, memory.asSlice(shift)).get()).isEmpty();
             assertThat(arrival.get()).isEmpty();
-            assertThat(LongStream.of(marks)
-                            .map(at -> memory.get(JAVA_LONG_UNALIGNED, at))
-                            .toArray())
-                    .isEqualTo(marks);
+            assertThat(LongStream.of(marks).map(at -> memory.get(JAVA_LONG_UNALIGNED, at)).toArray()).isEqualTo(marks);
         }
     }
 
@@ -148,11 +151,13 @@ class TransferTest extends RanksFixture {
         List<LocalRank> job = connectedPair();
         Arena arena = Arena.ofShared();
         var arrival = job.get(1).expectBulk(MemorySegment.ofArray(new byte[BEYOND_SOCKET_BUFFERS]));
-        var departure = job.get(1).locked(() -> {
-            var sending = job.get(0).sendBulk(1, arena.allocate(BEYOND_SOCKET_BUFFERS));
-            job.get(0).run(arena::close);
-            return sending;
-        });
+        var departure =
+                job.get(1)
+                        .locked(() -> {
+                            var sending = job.get(0).sendBulk(1, arena.allocate(BEYOND_SOCKET_BUFFERS));
+                            job.get(0).run(arena::close);
+                            return sending;
+                        });
         assertThat(departure.get().map(MpiError::errorClass)).contains(ErrorClass.BUFFER);
         assertThat(arrival.get().orElseThrow()).hasMessageContaining("sender's memory was freed");
         assertLinkWorks(job);
@@ -165,16 +170,19 @@ class TransferTest extends RanksFixture {
         MemorySegment destination = arena.allocate(BEYOND_SOCKET_BUFFERS);
         var arrival = job.get(1).expectBulk(destination);
         MemorySegment source = Arena.ofAuto().allocate(BEYOND_SOCKET_BUFFERS).fill((byte) 1);
-        var departure = job.get(1).locked(() -> {
-            var sending = job.get(0).sendBulk(1, source);
-            job.get(0).run(() -> {
-                while (destination.get(JAVA_LONG_UNALIGNED, 0) == 0) {
-                    job.get(1).engine.progress();
-                }
-                arena.close();
-            });
-            return sending;
-        });
+        var departure =
+                job.get(1)
+                        .locked(() -> {
+                            var sending = job.get(0).sendBulk(1, source);
+                            job.get(0)
+                                    .run(() -> {
+                                        while (destination.get(JAVA_LONG_UNALIGNED, 0) == 0) {
+                                            job.get(1).engine.progress();
+                                        }
+                                        arena.close();
+                                    });
+                            return sending;
+                        });
         assertThat(departure.get()).isEmpty();
         assertThat(arrival.get().map(MpiError::errorClass)).contains(ErrorClass.BUFFER);
         assertLinkWorks(job);

@@ -13,23 +13,22 @@ import org.junit.jupiter.api.io.TempDir;
 class BenchTest {
     @Test
     void theSuiteReportsTheChosenCasesOnTheTerminalAndInAFile(@TempDir Path directory) throws IOException {
-        List<String> cases = List.of(
-                "dynamic/put/8",
-                "buffer/get/mixed/3",
-                "form/put_signal/24",
-                "op/double_int/maxloc/4000",
-                "type/vector/sum/library/24",
-                "regions/1/changing/8",
-                "collective/alltoallw/8",
-                "threads/2/fetch_add/8");
+        List<String> cases =
+                List.of(
+                        "dynamic/put/8",
+                        "buffer/get/mixed/3",
+                        "form/put_signal/24",
+                        "op/double_int/maxloc/4000",
+                        "type/vector/sum/library/24",
+                        "regions/1/changing/8",
+                        "collective/alltoallw/8",
+                        "threads/2/fetch_add/8");
         Path csv = directory.resolve("results.csv");
         String filter = "cases=^(" + String.join("|", cases) + ")$";
 
-        Run run = Run.mpirun("-np", "2", "bench/Bench.java", "quick", "threads=2", filter, "csv=" + csv)
-                .succeeded();
+        Run run = Run.mpirun("-np", "2", "bench/Bench.java", "quick", "threads=2", filter, "csv=" + csv).succeeded();
 
-        assertThat(run.lines().stream().skip(1).map(row -> row.split(" ", 2)[0]))
-                .containsExactlyElementsOf(cases);
+        assertThat(run.lines().stream().skip(1).map(row -> row.split(" ", 2)[0])).containsExactlyElementsOf(cases);
         assertThat(Files.readAllLines(csv).stream().skip(1).map(row -> row.split(",", 2)[0]))
                 .containsExactlyElementsOf(cases);
     }

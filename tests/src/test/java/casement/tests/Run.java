@@ -17,8 +17,7 @@ public record Run(int status, String out, String err) {
     /** The top of the checkout, which is the directory that commands run in. Tests start in their module. */
     public static final Path ROOT = Path.of("").toAbsolutePath().getParent();
 
-    public static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** The product, its dependencies and the tests. */
     public static final String CLASS_PATH = System.getProperty("java.class.path");
@@ -105,9 +104,7 @@ public record Run(int status, String out, String err) {
             try {
                 out = Files.createTempFile("casement-test", ".out");
                 err = Files.createTempFile("casement-test", ".err");
-                process = command.redirectOutput(out.toFile())
-                        .redirectError(err.toFile())
-                        .start();
+                process = command.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
                 process.getOutputStream().close();
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -131,8 +128,13 @@ public record Run(int status, String out, String err) {
         public Run await(Duration deadline) {
             try {
                 if (!process.waitFor(deadline)) {
-                    throw new AssertionError("still running after " + deadline.toSeconds() + " s\n--- stdout\n" + out()
-                            + "--- stderr\n" + err());
+                    throw new AssertionError(
+                            "still running after "
+                                    + deadline.toSeconds()
+                                    + " s\n--- stdout\n"
+                                    + out()
+                                    + "--- stderr\n"
+                                    + err());
                 }
                 return new Run(process.exitValue(), out(), err());
             } catch (InterruptedException e) {

@@ -86,8 +86,7 @@ final class Movement {
         }
         schedule.endRound();
         if (!tree.isRoot()) {
-            sendBlocks(
-                    tree.parent(), base, blocks, tree.own().first(), tree.own().end());
+            sendBlocks(tree.parent(), base, blocks, tree.own().first(), tree.own().end());
             schedule.endRound();
         }
     }
@@ -101,8 +100,7 @@ final class Movement {
         Tree tree = Tree.of(members, root);
         long base = subtreeBase(tree, own, whole, blocks);
         if (!tree.isRoot()) {
-            receiveBlocks(
-                    tree.parent(), base, blocks, tree.own().first(), tree.own().end());
+            receiveBlocks(tree.parent(), base, blocks, tree.own().first(), tree.own().end());
             schedule.endRound();
         }
         for (Subtree child : tree.children()) {

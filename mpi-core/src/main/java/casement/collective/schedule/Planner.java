@@ -41,14 +41,15 @@ public final class Planner {
                 among(all).gather(shape.root, contribution(blocks), OUTPUT, blocks);
             }
             case GATHER_VARYING ->
-                among(all)
-                        .gatherDirectly(shape.root, contribution(shape.received), shape.bytes, OUTPUT, shape.received);
+                    among(all)
+                            .gatherDirectly(
+                                    shape.root, contribution(shape.received), shape.bytes, OUTPUT, shape.received);
             case SCATTER -> {
                 Blocks blocks = evenBlocks();
                 among(all).scatter(shape.root, INPUT, blocks, share(blocks));
             }
             case SCATTER_VARYING ->
-                among(all).scatterDirectly(shape.root, INPUT, shape.sent, share(shape.sent), shape.bytes);
+                    among(all).scatterDirectly(shape.root, INPUT, shape.sent, share(shape.sent), shape.bytes);
             case ALL_GATHER -> allGather(evenBlocks());
             case ALL_GATHER_VARYING -> allGather(shape.received);
             case NODE_ALL_GATHER -> {

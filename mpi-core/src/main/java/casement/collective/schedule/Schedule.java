@@ -81,8 +81,16 @@ public final class Schedule {
         }
 
         void reduce(long left, long rightAndResult, long bytes) {
-            addReduction(new Step(
-                    Action.REDUCE, Step.NONE, bytes, rightAndResult, left, rightAndResult, true, lastReduction));
+            addReduction(
+                    new Step(
+                            Action.REDUCE,
+                            Step.NONE,
+                            bytes,
+                            rightAndResult,
+                            left,
+                            rightAndResult,
+                            true,
+                            lastReduction));
         }
 
         private void addReduction(Step step) {

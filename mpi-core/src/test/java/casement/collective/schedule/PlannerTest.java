@@ -28,24 +28,26 @@ import org.junit.jupiter.params.provider.FieldSource;
 /** Checks the algorithms on more ranks and placements than processes could cover. */
 class PlannerTest {
     /** The patterns that have algorithms to choose from. */
-    static final Set<Pattern> PLANNED = EnumSet.of(
-            BROADCAST,
-            GATHER,
-            SCATTER,
-            ALL_GATHER,
-            ALL_TO_ALL,
-            REDUCE,
-            ALL_REDUCE,
-            REDUCE_SCATTER,
-            SCAN,
-            EXCLUSIVE_SCAN);
+    static final Set<Pattern> PLANNED =
+            EnumSet.of(
+                    BROADCAST,
+                    GATHER,
+                    SCATTER,
+                    ALL_GATHER,
+                    ALL_TO_ALL,
+                    REDUCE,
+                    ALL_REDUCE,
+                    REDUCE_SCATTER,
+                    SCAN,
+                    EXCLUSIVE_SCAN);
 
     /** Composes maps of the form ax + b, which is associative and does not commute. */
-    private static final LongBinaryOperator COMPOSE = (f, g) -> {
-        int a = (int) (f >> 32) | 1;
-        int c = (int) (g >> 32) | 1;
-        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
-    };
+    private static final LongBinaryOperator COMPOSE =
+            (f, g) -> {
+                int a = (int) (f >> 32) | 1;
+                int c = (int) (g >> 32) | 1;
+                return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
+            };
 
     /** One call, in which each rank's block or vector has {@code bytes} bytes. */
     private record Case(Pattern pattern, int[] nodes, int root, int bytes, boolean inPlace, boolean commutes) {
@@ -88,8 +90,7 @@ class PlannerTest {
                 case GATHER -> rank == root ? join(inputs) : null;
                 case ALL_GATHER -> join(inputs);
                 case SCATTER -> block(inputs[root], rank);
-                case ALL_TO_ALL ->
-                    join(Arrays.stream(inputs).map(input -> block(input, rank)).toArray(long[][]::new));
+                case ALL_TO_ALL -> join(Arrays.stream(inputs).map(input -> block(input, rank)).toArray(long[][]::new));
                 case REDUCE -> rank == root ? fold(inputs, size(), operator) : null;
                 case ALL_REDUCE -> fold(inputs, size(), operator);
                 case REDUCE_SCATTER -> block(fold(inputs, size(), operator), rank);
@@ -158,11 +159,12 @@ class PlannerTest {
     void smallDataTakesLogarithmicallyManyMessages(Pattern pattern) {
         Simulation simulation = Case.of(pattern, new int[128], 1).check(new Random(1));
         for (Rank rank : simulation.ranks) {
-            long messages = IntStream.range(0, rank.schedule.length())
-                    .mapToObj(rank.schedule::round)
-                    .flatMap(Arrays::stream)
-                    .filter(step -> step.peer() != Step.NONE)
-                    .count();
+            long messages =
+                    IntStream.range(0, rank.schedule.length())
+                            .mapToObj(rank.schedule::round)
+                            .flatMap(Arrays::stream)
+                            .filter(step -> step.peer() != Step.NONE)
+                            .count();
             assertThat(messages).isLessThanOrEqualTo(4 * 7);
         }
         assertThat(simulation.mostRounds()).isLessThanOrEqualTo(2 * 7 + 1);
@@ -180,8 +182,7 @@ class PlannerTest {
     @EnumSource(names = {"BROADCAST", "REDUCE"})
     void dataCrossesTheNetworkOnceForEachOtherNode(Pattern pattern) {
         int[] roundRobin = IntStream.range(0, 12).map(rank -> rank % 3).toArray();
-        assertThat(Case.of(pattern, roundRobin, 100).check(new Random(3)).bytesBetweenNodes)
-                .isEqualTo(2 * 100);
+        assertThat(Case.of(pattern, roundRobin, 100).check(new Random(3)).bytesBetweenNodes).isEqualTo(2 * 100);
     }
 
     @Test
@@ -206,8 +207,7 @@ class PlannerTest {
             Case barrier = Case.of(BARRIER, nodes, 0);
             barrier.check(random);
             Simulation simulation = new Simulation(nodes, barrier::shape, Long::sum);
-            assertThat(simulation.finishersWithout(random.nextInt(nodes.length)))
-                    .isEmpty();
+            assertThat(simulation.finishersWithout(random.nextInt(nodes.length))).isEmpty();
         }
     }
 
@@ -222,8 +222,7 @@ class PlannerTest {
 
     /** One node, or several with the ranks in order or scattered. */
     private static int[] randomNodes(Random random, int size) {
-        int[] nodes = random.ints(size, 0, random.nextBoolean() ? 1 : 1 + random.nextInt(size))
-                .toArray();
+        int[] nodes = random.ints(size, 0, random.nextBoolean() ? 1 : 1 + random.nextInt(size)).toArray();
         if (random.nextBoolean()) {
             Arrays.sort(nodes);
         }

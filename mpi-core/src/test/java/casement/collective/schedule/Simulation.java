@@ -92,9 +92,7 @@ final class Simulation {
         running.removeIf(Rank::hasFinished);
         while (!running.isEmpty()) {
             Collections.shuffle(running, random);
-            assertThat(running.stream().anyMatch(rank -> takeOneStep(rank, random)))
-                    .as("some rank can go on")
-                    .isTrue();
+            assertThat(running.stream().anyMatch(rank -> takeOneStep(rank, random))).as("some rank can go on").isTrue();
             running.removeIf(Rank::hasFinished);
         }
     }
@@ -102,8 +100,7 @@ final class Simulation {
     /** The ranks that would finish if one never started, and no send had to wait for its receive. */
     List<Rank> finishersWithout(int absent) {
         int[][] inFlight = new int[nodes.length][nodes.length];
-        List<Rank> present =
-                ranks.stream().filter(rank -> rank.number != absent).toList();
+        List<Rank> present = ranks.stream().filter(rank -> rank.number != absent).toList();
         for (boolean moved = true; moved; ) {
             moved = false;
             for (Rank rank : present) {
@@ -151,9 +148,10 @@ final class Simulation {
             long[] own = rank.read(step.own(), step.bytes());
             Arrays.setAll(
                     result,
-                    i -> step.ownIsLeft()
-                            ? operator.applyAsLong(own[i], result[i])
-                            : operator.applyAsLong(result[i], own[i]));
+                    i ->
+                            step.ownIsLeft()
+                                    ? operator.applyAsLong(own[i], result[i])
+                                    : operator.applyAsLong(result[i], own[i]));
         }
         rank.write(step.to(), result);
         return true;

@@ -54,13 +54,15 @@ public final class Agent implements AutoCloseable {
 
     /** Starts the JDK's slow preparation for Unix sockets on another core, for an agent that is soon to be made. */
     public static void warmUp() {
-        Processes.attend("warm-up", () -> {
-            try {
-                ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
-            } catch (IOException e) {
-                // The agent meets the same error, and reports it.
-            }
-        });
+        Processes.attend(
+                "warm-up",
+                () -> {
+                    try {
+                        ServerSocketChannel.open(StandardProtocolFamily.UNIX).close();
+                    } catch (IOException e) {
+                        // The agent meets the same error, and reports it.
+                    }
+                });
     }
 
     /** Acts on one of the launcher's messages, without waiting. One thread at a time may call this. */
@@ -156,13 +158,14 @@ public final class Agent implements AutoCloseable {
             return;
         }
         Input source = rank == 0 ? input : Input.NONE;
-        Process process = builder.redirectInput(
-                        switch (source) {
-                            case NONE -> Redirect.from(new File("/dev/null"));
-                            case INHERITED -> Redirect.INHERIT;
-                            case FORWARDED -> Redirect.PIPE;
-                        })
-                .start();
+        Process process =
+                builder.redirectInput(
+                                switch (source) {
+                                    case NONE -> Redirect.from(new File("/dev/null"));
+                                    case INHERITED -> Redirect.INHERIT;
+                                    case FORWARDED -> Redirect.PIPE;
+                                })
+                        .start();
         janitor.guard(process);
         if (source == Input.FORWARDED) {
             Processes.attend("input", () -> forwardInput(process));
@@ -177,10 +180,11 @@ public final class Agent implements AutoCloseable {
         FeedPump entries = feed == null ? null : new FeedPump(rank, feed, launcher);
         try {
             int status = process.waitFor();
-            launcher.accept(PmiLine.of(Protocol.EXIT)
-                    .with("rank", rank)
-                    .with("status", status)
-                    .with("stage", pmi.stageOf(rank).name()));
+            launcher.accept(
+                    PmiLine.of(Protocol.EXIT)
+                            .with("rank", rank)
+                            .with("status", status)
+                            .with("stage", pmi.stageOf(rank).name()));
             out.drain();
             err.drain();
             if (entries != null) {

@@ -22,11 +22,13 @@ final class Cores {
             throw new LaunchException(1, "--bind-to core needs Linux's taskset, from util-linux");
         }
         taskset = tool;
-        BitSet allowed = Host.processorList(Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(line -> line.startsWith(ALLOWED_FIELD))
-                .findFirst()
-                .orElseThrow(() -> new IOException("/proc/self/status has no " + ALLOWED_FIELD))
-                .substring(ALLOWED_FIELD.length()));
+        BitSet allowed =
+                Host.processorList(
+                        Files.readAllLines(Path.of("/proc/self/status")).stream()
+                                .filter(line -> line.startsWith(ALLOWED_FIELD))
+                                .findFirst()
+                                .orElseThrow(() -> new IOException("/proc/self/status has no " + ALLOWED_FIELD))
+                                .substring(ALLOWED_FIELD.length()));
         List<String> found = new ArrayList<>();
         while (!allowed.isEmpty()) {
             BitSet core = hardwareThreadsOf(allowed.nextSetBit(0));

@@ -19,7 +19,8 @@ import java.util.Set;
  * when its input closes, so it works even after {@code kill -9}. It also signals process groups, which Java cannot.
  */
 final class Janitor implements AutoCloseable {
-    private static final String SCRIPT = """
+    private static final String SCRIPT =
+            """
             trap '' HUP INT TERM
             while read -r order targets; do
               if [ "$order" = guard ]; then guarded=$targets; else kill -s "$order" -- $targets; fi
@@ -38,9 +39,7 @@ final class Janitor implements AutoCloseable {
         scratch = Path.of(System.getProperty("java.io.tmpdir"), name).toAbsolutePath();
         ProcessBuilder builder = Processes.detached(List.of("/bin/sh", "-c", SCRIPT, "janitor", scratch.toString()));
         builder.environment().remove("guarded");
-        shell = builder.redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD)
-                .start();
+        shell = builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD).start();
         try {
             Files.createDirectory(
                     scratch, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

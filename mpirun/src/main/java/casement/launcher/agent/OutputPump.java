@@ -34,10 +34,11 @@ final class OutputPump {
         try (source) {
             for (int count = source.read(chunk); count >= 0; count = source.read(chunk)) {
                 delivering = true;
-                launcher.accept(PmiLine.of(Protocol.OUTPUT)
-                        .with("rank", rank)
-                        .with("stream", stream)
-                        .withBytes("data", Arrays.copyOf(chunk, count)));
+                launcher.accept(
+                        PmiLine.of(Protocol.OUTPUT)
+                                .with("rank", rank)
+                                .with("stream", stream)
+                                .withBytes("data", Arrays.copyOf(chunk, count)));
                 lastDelivery = System.nanoTime();
                 delivering = false;
             }

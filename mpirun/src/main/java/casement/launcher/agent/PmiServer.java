@@ -50,8 +50,9 @@ final class PmiServer implements AutoCloseable {
         this.store = store;
         this.launcher = launcher;
         ranks.keySet().forEach(rank -> stages.put(rank, Stage.STARTED));
-        listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
-                .bind(UnixDomainSocketAddress.of(socket), 2 * ranks.size());
+        listener =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                        .bind(UnixDomainSocketAddress.of(socket), 2 * ranks.size());
         Processes.attend("pmi", this::acceptAll);
     }
 
@@ -133,9 +134,7 @@ final class PmiServer implements AutoCloseable {
         return switch (request.command()) {
             case "init" -> PmiLine.of("response_to_init").with("pmi_version", 1).with("pmi_subversion", 1);
             case "get_my_kvsname" -> PmiLine.of("my_kvsname").with("kvsname", jobId);
-            case "get_appnum" ->
-                PmiLine.of("appnum")
-                        .with("appnum", Objects.requireNonNull(ranks.get(rank)).program());
+            case "get_appnum" -> PmiLine.of("appnum").with("appnum", Objects.requireNonNull(ranks.get(rank)).program());
             case "put" -> {
                 put(request.word("key"), request.word("value"));
                 yield PmiLine.of("put_result");

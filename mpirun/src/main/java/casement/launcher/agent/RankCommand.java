@@ -10,12 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link RankSpec} into a process's command line, directory and environment on this host. */
-record RankCommand(
-        Path scratch,
-        Path socket,
-        int jobSize,
-        int ranksOnHost,
-        @Nullable Cores binding) {
+record RankCommand(Path scratch, Path socket, int jobSize, int ranksOnHost, @Nullable Cores binding) {
     /** Prepares the host's {@code index}th rank. */
     ProcessBuilder prepare(RankSpec spec, int index) throws IOException {
         Path directory = directoryOf(spec);
@@ -41,9 +36,7 @@ record RankCommand(
         environment.put("PWD", directory.toString());
         environment.putAll(spec.variables());
         environment.put(Bootstrap.SOCKET_VARIABLE, socket.toString());
-        environment.put(
-                Bootstrap.PROCESSORS_VARIABLE,
-                Integer.toString(Runtime.getRuntime().availableProcessors()));
+        environment.put(Bootstrap.PROCESSORS_VARIABLE, Integer.toString(Runtime.getRuntime().availableProcessors()));
         // Users' wrapper scripts read either Hydra's names or Open MPI's.
         put(environment, "PMI_RANK", "OMPI_COMM_WORLD_RANK", spec.rank());
         put(environment, "PMI_SIZE", "OMPI_COMM_WORLD_SIZE", jobSize);

@@ -105,8 +105,7 @@ final class JobOutput {
     }
 
     /** Returns why output has been lost, if any has. */
-    @Nullable
-    IOException failure() {
+    @Nullable IOException failure() {
         return failure;
     }
 

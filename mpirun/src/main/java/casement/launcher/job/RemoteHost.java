@@ -124,9 +124,7 @@ final class RemoteHost implements HostConnection {
     /** Keeps what the connector and the remote shell print, which is worth showing only if the connection fails. */
     private void readComplaint() {
         try (InputStream errors = connector.getErrorStream()) {
-            complaint = new String(errors.readNBytes(MAX_COMPLAINT_BYTES), UTF_8)
-                    .replace("\r", "")
-                    .strip();
+            complaint = new String(errors.readNBytes(MAX_COMPLAINT_BYTES), UTF_8).replace("\r", "").strip();
             errors.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
             complaint = e.toString();

@@ -211,18 +211,19 @@ public final class RunningJob {
         try {
             List<PmiLine> common = new ArrayList<>();
             plan.files()
-                    .forEach((path, data) -> common.add(
-                            PmiLine.of(Protocol.FILE).withText("path", path).withBytes("data", data)));
+                    .forEach((path, data) ->
+                            common.add(PmiLine.of(Protocol.FILE).withText("path", path).withBytes("data", data)));
             common.add(value(ProcessMapping.KEY, ProcessMapping.format(plan.nodeOfRank())));
             common.add(value(Bootstrap.SECRET_KEY, PmiLine.encode(Host.randomBytes(Bootstrap.SECRET_BYTES))));
             if (plan.simulated()) {
                 common.add(value(Bootstrap.SIMULATED_KEY, "1"));
             }
-            PmiLine start = PmiLine.of(Protocol.START)
-                    .with("job", HexFormat.of().formatHex(Host.randomBytes(Long.BYTES)))
-                    .with("size", plan.size())
-                    .with("bind", plan.bindToCores() ? 1 : 0)
-                    .with("feed", recording.wanted());
+            PmiLine start =
+                    PmiLine.of(Protocol.START)
+                            .with("job", HexFormat.of().formatHex(Host.randomBytes(Long.BYTES)))
+                            .with("size", plan.size())
+                            .with("bind", plan.bindToCores() ? 1 : 0)
+                            .with("feed", recording.wanted());
             for (Share share : plan.shares()) {
                 HostConnection host = connect(share);
                 common.forEach(host::send);
@@ -264,18 +265,18 @@ public final class RunningJob {
             case Protocol.VALUE -> newValues.add(message);
             case Protocol.BARRIER -> enterBarrier();
             case Protocol.EXIT ->
-                verdict.exited(
-                        message.number("rank"),
-                        message.number("status"),
-                        Protocol.Stage.valueOf(message.word("stage")));
+                    verdict.exited(
+                            message.number("rank"),
+                            message.number("status"),
+                            Protocol.Stage.valueOf(message.word("stage")));
             case Protocol.ABORT ->
-                verdict.aborted(
-                        message.number("rank"),
-                        message.number("status"),
-                        message.number("lost") >= 0,
-                        message.text("text"));
+                    verdict.aborted(
+                            message.number("rank"),
+                            message.number("status"),
+                            message.number("lost") >= 0,
+                            message.text("text"));
             case Protocol.FAILED ->
-                verdict.fail(message.number("status"), "host " + from.host() + ": " + message.text("text"));
+                    verdict.fail(message.number("status"), "host " + from.host() + ": " + message.text("text"));
             case Protocol.DONE -> hostsDone++;
             default -> verdict.fail(1, "host " + from.host() + " sent the unknown message " + message);
         }

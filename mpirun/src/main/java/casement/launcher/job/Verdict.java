@@ -99,8 +99,7 @@ final class Verdict {
         return cause == null ? 0 : cause.status();
     }
 
-    @Nullable
-    String message() {
+    @Nullable String message() {
         return cause == null || (cause.kind() == Kind.OWN_STATUS && !stopped) ? null : cause.message();
     }
 

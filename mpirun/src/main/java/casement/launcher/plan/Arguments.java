@@ -34,10 +34,7 @@ final class Arguments {
             for (String name : flag.names()) {
                 String bare = name.substring(name.startsWith("--") ? 2 : 1);
                 flagsByName.put(bare, flag);
-                options.addOption(Option.builder()
-                        .longOpt(bare)
-                        .numberOfArgs(flag.arity())
-                        .build());
+                options.addOption(Option.builder().longOpt(bare).numberOfArgs(flag.arity()).build());
             }
         }
         CommandLine line = parse(options, words);
@@ -68,8 +65,7 @@ final class Arguments {
         return values.getOrDefault(flag, List.of());
     }
 
-    @Nullable
-    Integer count(Flag flag) {
+    @Nullable Integer count(Flag flag) {
         if (!has(flag)) {
             return null;
         }
@@ -84,8 +80,7 @@ final class Arguments {
         }
     }
 
-    @Nullable
-    Path path(Flag flag) {
+    @Nullable Path path(Flag flag) {
         try {
             return has(flag) ? Path.of(all(flag).getLast()) : null;
         } catch (InvalidPathException e) {
@@ -106,13 +101,14 @@ final class Arguments {
     }
 
     private CommandLine parse(Options options, List<String> words) {
-        DefaultParser parser = new DefaultParser(false) {
-            // Would read a mistyped -launcher as -l and the program "auncher".
-            @Override
-            protected void handleConcatenatedOptions(String token) throws ParseException {
-                throw new UnrecognizedOptionException(token, token);
-            }
-        };
+        DefaultParser parser =
+                new DefaultParser(false) {
+                    // Would read a mistyped -launcher as -l and the program "auncher".
+                    @Override
+                    protected void handleConcatenatedOptions(String token) throws ParseException {
+                        throw new UnrecognizedOptionException(token, token);
+                    }
+                };
         try {
             return parser.parse(options, words.toArray(new String[0]), true);
         } catch (UnrecognizedOptionException e) {

@@ -32,8 +32,15 @@ final class HostList {
     // Neither a user nor a host starts with a dash, which ssh would take for an option.
     private static final String USER = "\\w[\\w.$-]*";
     private static final String IPV6 = "[\\p{XDigit}.]*:[\\p{XDigit}.]*:[\\p{XDigit}:.]*(?:%[\\w.-]+)?";
-    private static final Pattern HOST = Pattern.compile("(?:(?<user>" + USER + ")@)?(?:(?<bare>" + IPV6
-            + ")|(?:(?<name>\\w[\\w.-]*)|\\[(?<bracketed>" + IPV6 + ")\\])(?::(?<slots>.*))?)");
+    private static final Pattern HOST =
+            Pattern.compile(
+                    "(?:(?<user>"
+                            + USER
+                            + ")@)?(?:(?<bare>"
+                            + IPV6
+                            + ")|(?:(?<name>\\w[\\w.-]*)|\\[(?<bracketed>"
+                            + IPV6
+                            + ")\\])(?::(?<slots>.*))?)");
 
     private HostList() {}
 
@@ -70,8 +77,7 @@ final class HostList {
         for (String line : text.lines().toList()) {
             number++;
             // Editors on Windows start a file with a byte order mark, and web pages lend no-break spaces.
-            String entry =
-                    line.split("#", 2)[0].replaceAll("[\\h\\uFEFF]+", " ").strip();
+            String entry = line.split("#", 2)[0].replaceAll("[\\h\\uFEFF]+", " ").strip();
             if (!entry.isEmpty()) {
                 hosts.add(parse(entry, file + ", line " + number, notices));
             }
@@ -88,8 +94,10 @@ final class HostList {
         if (!host.matches()) {
             throw mistake(where, words[0], "is not a host name or address");
         }
-        String name = Objects.requireNonNullElse(
-                host.group("name"), host.group("bare") != null ? host.group("bare") : "" + host.group("bracketed"));
+        String name =
+                Objects.requireNonNullElse(
+                        host.group("name"),
+                        host.group("bare") != null ? host.group("bare") : "" + host.group("bracketed"));
         String user = Objects.requireNonNullElse(host.group("user"), "");
         int slots = host.group("slots") == null ? 0 : count(host.group("slots"), where);
         int maxSlots = HostSlots.UNLIMITED;

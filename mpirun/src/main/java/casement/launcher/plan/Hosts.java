@@ -62,13 +62,14 @@ final class Hosts {
         if (home == null) {
             throw LaunchException.usage("to reach " + host.name() + ", start bin/mpirun or set remote_home");
         }
-        List<String> agent = List.of(
-                "env",
-                Installation.JDK_VARIABLE + "=" + Installation.jdk(),
-                "sh",
-                home + "/bin/mpirun",
-                RemoteAgent.OPTION,
-                settings.get(Setting.HOST_TIMEOUT));
+        List<String> agent =
+                List.of(
+                        "env",
+                        Installation.JDK_VARIABLE + "=" + Installation.jdk(),
+                        "sh",
+                        home + "/bin/mpirun",
+                        RemoteAgent.OPTION,
+                        settings.get(Setting.HOST_TIMEOUT));
         if (throughSlurm) {
             List<String> command = new ArrayList<>(Slurm.step(host.name()));
             command.addAll(agent);

@@ -42,7 +42,8 @@ public final class Invocation {
     private static String help() {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
-        out.print("""
+        out.print(
+                """
                 Usage: mpirun [OPTIONS] PROGRAM [ARGUMENTS] [: -n N PROGRAM [ARGUMENTS]]...
 
                 Runs a Casement job on this machine, over ssh, or in a Slurm allocation.

@@ -59,8 +59,9 @@ public final class Planner {
         if (job.has(Flag.SIMULATE_NODES) && nodes.size() > size) {
             throw LaunchException.usage("cannot divide " + size + " ranks into " + nodes.size() + " nodes");
         }
-        int[] nodeOfRank = Placement.place(
-                size, nodes, job.chose(Flag.MAP_BY, "node") ? Placement.Order.NODE : Placement.Order.SLOT);
+        int[] nodeOfRank =
+                Placement.place(
+                        size, nodes, job.chose(Flag.MAP_BY, "node") ? Placement.Order.NODE : Placement.Order.SLOT);
 
         Map<String, Share> shares = new LinkedHashMap<>();
         int rank = 0;
@@ -68,8 +69,9 @@ public final class Planner {
             RankSpec first = specOf(program, rank);
             for (int end = rank + Objects.requireNonNullElse(program.count(Flag.RANKS), size); rank < end; rank++) {
                 HostSlots node = nodes.get(nodeOfRank[rank]);
-                Share share = shares.computeIfAbsent(
-                        node.name(), name -> new Share(name, hosts.agentCommand(node), new ArrayList<>()));
+                Share share =
+                        shares.computeIfAbsent(
+                                node.name(), name -> new Share(name, hosts.agentCommand(node), new ArrayList<>()));
                 if (share.ranks().size() == MAX_RANKS_PER_HOST) {
                     throw LaunchException.usage(
                             "cannot start more than " + MAX_RANKS_PER_HOST + " ranks on the host " + node.name());
@@ -105,11 +107,12 @@ public final class Planner {
     }
 
     private int size(List<HostSlots> nodes) {
-        long size = !job.has(Flag.RANKS)
-                ? nodes.stream().mapToLong(HostSlots::slots).sum()
-                : programs.stream()
-                        .mapToLong(program -> Objects.requireNonNull(program.count(Flag.RANKS)))
-                        .sum();
+        long size =
+                !job.has(Flag.RANKS)
+                        ? nodes.stream().mapToLong(HostSlots::slots).sum()
+                        : programs.stream()
+                                .mapToLong(program -> Objects.requireNonNull(program.count(Flag.RANKS)))
+                                .sum();
         if (size > Arguments.MAX_COUNT) {
             throw LaunchException.usage("a job of " + size + " ranks is over the limit of " + Arguments.MAX_COUNT);
         }
@@ -134,8 +137,7 @@ public final class Planner {
             command.addFirst("java");
         }
         Path directory = (program.has(Flag.DIRECTORY) ? program : job).path(Flag.DIRECTORY);
-        String absolute =
-                (directory != null ? directory : Path.of("")).toAbsolutePath().toString();
+        String absolute = (directory != null ? directory : Path.of("")).toAbsolutePath().toString();
         return new RankSpec(rank, programs.indexOf(program), command, classes, variables, absolute, directory != null);
     }
 

@@ -49,15 +49,20 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
             Iterable<? extends JavaFileObject> source = files.getJavaFileObjects(file);
             JavacTask parser = (JavacTask) compiler.getTask(null, files, problem -> {}, null, null, source);
             CompilationUnitTree unit = parser.parse().iterator().next();
-            String packageName =
-                    unit.getPackageName() == null ? "" : unit.getPackageName().toString();
+            String packageName = unit.getPackageName() == null ? "" : unit.getPackageName().toString();
 
-            List<String> options = List.of(
-                    "-g", "-proc:none", "-Xlint:none", "-cp", classPath, "-sourcepath", rootOf(file, packageName));
+            List<String> options =
+                    List.of(
+                            "-g",
+                            "-proc:none",
+                            "-Xlint:none",
+                            "-cp",
+                            classPath,
+                            "-sourcepath",
+                            rootOf(file, packageName));
             InMemory output = new InMemory(files);
             if (!compiler.getTask(messages, output, null, options, null, source).call()) {
-                throw new LaunchException(
-                        1, "cannot compile " + file + "\n" + messages.toString().strip());
+                throw new LaunchException(1, "cannot compile " + file + "\n" + messages.toString().strip());
             }
             return new SourceProgram(
                     (packageName.isEmpty() ? "" : packageName + ".") + mainClassOf(unit, file), output.classes);
@@ -68,27 +73,22 @@ record SourceProgram(String mainClass, Map<String, byte[]> classes) {
 
     /** The class named like the file, or else the first. */
     private static String mainClassOf(CompilationUnitTree unit, Path file) {
-        List<String> names = unit.getTypeDecls().stream()
-                .filter(ClassTree.class::isInstance)
-                .map(type -> ((ClassTree) type).getSimpleName().toString())
-                .toList();
+        List<String> names =
+                unit.getTypeDecls().stream()
+                        .filter(ClassTree.class::isInstance)
+                        .map(type -> ((ClassTree) type).getSimpleName().toString())
+                        .toList();
         if (names.isEmpty()) {
             throw new LaunchException(1, file + " declares no class");
         }
-        return names.stream()
-                .filter(name -> file.endsWith(name + ".java"))
-                .findFirst()
-                .orElse(names.getFirst());
+        return names.stream().filter(name -> file.endsWith(name + ".java")).findFirst().orElse(names.getFirst());
     }
 
     private static String rootOf(Path file, String packageName) {
         Path directory = file.toAbsolutePath().resolveSibling("").normalize();
         Path packagePath = Path.of(packageName.replace('.', '/'));
         boolean inTree = !packageName.isEmpty() && directory.endsWith(packagePath);
-        return directory
-                .resolve("../".repeat(inTree ? packagePath.getNameCount() : 0))
-                .normalize()
-                .toString();
+        return directory.resolve("../".repeat(inTree ? packagePath.getNameCount() : 0)).normalize().toString();
     }
 
     private static final class InMemory extends ForwardingJavaFileManager<JavaFileManager> {

@@ -11,9 +11,7 @@ final class Spelling {
     private Spelling() {}
 
     static String nearest(String word, Collection<String> known) {
-        return known.stream()
-                .min(Comparator.comparingInt(candidate -> distance(word, candidate)))
-                .orElseThrow();
+        return known.stream().min(Comparator.comparingInt(candidate -> distance(word, candidate))).orElseThrow();
     }
 
     static boolean isMisspelling(String word, String known) {

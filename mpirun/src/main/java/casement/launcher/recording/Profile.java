@@ -37,11 +37,11 @@ final class Profile {
     private final int size;
     private final Map<Row, Tally> calls = new HashMap<>();
     private final Map<Integer, Entry.Times> times = new HashMap<>();
-    private final Map<Origin, Leaked> leaks =
-            new TreeMap<>(comparing(Origin::what).thenComparing(Origin::line));
-    private final Queue<Pair> lightestFirst = new PriorityQueue<>(
-            Comparator.<Pair>comparingLong(pair -> pair.tally().bytes())
-                    .thenComparingLong(pair -> pair.tally().calls()));
+    private final Map<Origin, Leaked> leaks = new TreeMap<>(comparing(Origin::what).thenComparing(Origin::line));
+    private final Queue<Pair> lightestFirst =
+            new PriorityQueue<>(
+                    Comparator.<Pair>comparingLong(pair -> pair.tally().bytes())
+                            .thenComparingLong(pair -> pair.tally().calls()));
     private long pairCount;
 
     Profile(int size) {
@@ -73,7 +73,10 @@ final class Profile {
         if (times.isEmpty()) {
             return "no profile: every rank was killed, or ended before MPI.Init had returned";
         }
-        return "profile of " + size + (size == 1 ? " rank" : " ranks") + "\n\n"
+        return "profile of "
+                + size
+                + (size == 1 ? " rank" : " ranks")
+                + "\n\n"
                 + String.join("\n", callSection(), timeSection(), trafficSection(), leakSection());
     }
 
@@ -111,9 +114,10 @@ final class Profile {
                 missing.add(rank);
             }
         }
-        String note = missing.isEmpty()
-                ? ""
-                : "  Killed, or ended before Init, and so left out: " + Ranks.name(missing) + "\n";
+        String note =
+                missing.isEmpty()
+                        ? ""
+                        : "  Killed, or ended before Init, and so left out: " + Ranks.name(missing) + "\n";
         return "Time spent waiting, between Init and Finalize\n" + table + note;
     }
 
@@ -124,11 +128,7 @@ final class Profile {
         Table table = new Table(2, "from", "to", "transfers", "bytes");
         lightestFirst.stream()
                 .sorted(comparingInt(Pair::from).thenComparingInt(Pair::to))
-                .forEach(pair -> table.add(
-                        pair.from(),
-                        pair.to(),
-                        pair.tally().calls(),
-                        bytes(pair.tally().bytes())));
+                .forEach(pair -> table.add(pair.from(), pair.to(), pair.tally().calls(), bytes(pair.tally().bytes())));
         String cut = pairCount > MAX_PAIRS ? " (the heaviest " + MAX_PAIRS + " of " + pairCount + " pairs)" : "";
         return "Who talks to whom, by RMA operations and messages" + cut + "\n" + table;
     }

@@ -51,12 +51,15 @@ public final class Recording {
             agent.accept(start);
             return;
         }
-        HostClock clock = new HostClock(agent, errorNanos -> {
-            for (RankSpec rank : share.ranks()) {
-                write(file -> file.addRank(rank.rank(), share.host(), errorNanos));
-            }
-            agent.accept(start);
-        });
+        HostClock clock =
+                new HostClock(
+                        agent,
+                        errorNanos -> {
+                            for (RankSpec rank : share.ranks()) {
+                                write(file -> file.addRank(rank.rank(), share.host(), errorNanos));
+                            }
+                            agent.accept(start);
+                        });
         clocks.put(share.host(), clock);
         clock.measure(share.agentCommand().isEmpty());
     }

@@ -30,11 +30,13 @@ class HostListFuzzTest {
 
     private static void check(Supplier<List<HostSlots>> read) {
         try {
-            assertThat(read.get()).isNotEmpty().allSatisfy(host -> {
-                assertThat(host.name()).matches("[\\w:.][\\w:.%-]*");
-                assertThat(host.user()).matches("(\\w[\\w.$-]*)?");
-                assertThat(host.slots()).isBetween(1, host.maxSlots());
-            });
+            assertThat(read.get())
+                    .isNotEmpty()
+                    .allSatisfy(host -> {
+                        assertThat(host.name()).matches("[\\w:.][\\w:.%-]*");
+                        assertThat(host.user()).matches("(\\w[\\w.$-]*)?");
+                        assertThat(host.slots()).isBetween(1, host.maxSlots());
+                    });
         } catch (LaunchException refused) {
             assertThat(refused.getMessage()).hasSizeLessThan(200).doesNotContainPattern("\\p{Cc}");
         }

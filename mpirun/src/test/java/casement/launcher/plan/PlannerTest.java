@@ -19,52 +19,56 @@ class PlannerTest {
     private final List<String> notices = new ArrayList<>();
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            -H a:2,b:3                       | 0 0 1 1 1
-            -H a:2,b:3 -np 3                 | 0 0 1
-            -H a,b -np 5                     | 0 0 0 1 1
-            -H a,b,A                         | 0 0 1
-            -hosts a:1,b:3 --map-by NODE     | 0 1 1 1
-            -H a,b -n 5 -map-by node         | 0 1 0 1 0
-            -H a:9 -H b -ppn 2               | 0 0 1 1
-            -H a,b -N 2 --np=3               | 0 0 1
-            -np 7 --simulate-nodes 3         | 0 0 0 1 1 2 2
-            -N 2 --simulate-nodes 2          | 0 0 1 1
-            -H localhost,127.0.0.1           | 0 0
-            """)
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    -H a:2,b:3                       | 0 0 1 1 1
+                    -H a:2,b:3 -np 3                 | 0 0 1
+                    -H a,b -np 5                     | 0 0 0 1 1
+                    -H a,b,A                         | 0 0 1
+                    -hosts a:1,b:3 --map-by NODE     | 0 1 1 1
+                    -H a,b -n 5 -map-by node         | 0 1 0 1 0
+                    -H a:9 -H b -ppn 2               | 0 0 1 1
+                    -H a,b -N 2 --np=3               | 0 0 1
+                    -np 7 --simulate-nodes 3         | 0 0 0 1 1 2 2
+                    -N 2 --simulate-nodes 2          | 0 0 1 1
+                    -H localhost,127.0.0.1           | 0 0
+                    """)
     void placesRanks(String options, String nodes) {
         assertThat(plan(options + " program").nodeOfRank())
-                .containsExactly(Arrays.stream(nodes.split(" "))
-                        .mapToInt(Integer::parseInt)
-                        .toArray());
+                .containsExactly(Arrays.stream(nodes.split(" ")).mapToInt(Integer::parseInt).toArray());
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            -np 2                            | no program
-            -np                              | must be followed by N
-            -np 0 a                          | cannot be "0"
-            -np -1 a                         | cannot be "-1"
-            -np two a                        | cannot be "two"
-            -np 99999999999 a                | cannot be "99999999999"
-            -np 5000 a                       | more than 4096 ranks
-            -H a:999999999 a                 | over the limit
-            -np 2 --simulate-nodes 3 a       | cannot divide 2 ranks into 3 nodes
-            -np 5 -N 2 -H a,b a              | leaves room for 4
-            -H a --simulate-nodes 2 a        | only one of
-            -H a,,b a                        | is not a host name
-            --bind-to socket a               | cannot be "socket"
-            --hostfle x a                    | did you mean --hostfile?
-            -launcher ssh a                  | unknown option -launcher
-            --hostfile /no/such/file a       | does not exist
-            --mca max_temas 1 a              | did you mean max_teams?
-            --mca ocs tcp a                  | did you mean osc?
-            --mca max_teams many a           | max_teams cannot be "many"
-            -x =1 a                          | names no variable
-            -np 1 a : b                      | each needs its own -n
-            -np 1 a : -np 1 -H x b           | before the first program
-            Absent.java                      | does not exist
-            """)
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    -np 2                            | no program
+                    -np                              | must be followed by N
+                    -np 0 a                          | cannot be "0"
+                    -np -1 a                         | cannot be "-1"
+                    -np two a                        | cannot be "two"
+                    -np 99999999999 a                | cannot be "99999999999"
+                    -np 5000 a                       | more than 4096 ranks
+                    -H a:999999999 a                 | over the limit
+                    -np 2 --simulate-nodes 3 a       | cannot divide 2 ranks into 3 nodes
+                    -np 5 -N 2 -H a,b a              | leaves room for 4
+                    -H a --simulate-nodes 2 a        | only one of
+                    -H a,,b a                        | is not a host name
+                    --bind-to socket a               | cannot be "socket"
+                    --hostfle x a                    | did you mean --hostfile?
+                    -launcher ssh a                  | unknown option -launcher
+                    --hostfile /no/such/file a       | does not exist
+                    --mca max_temas 1 a              | did you mean max_teams?
+                    --mca ocs tcp a                  | did you mean osc?
+                    --mca max_teams many a           | max_teams cannot be "many"
+                    -x =1 a                          | names no variable
+                    -np 1 a : b                      | each needs its own -n
+                    -np 1 a : -np 1 -H x b           | before the first program
+                    Absent.java                      | does not exist
+                    """)
     void explainsMistakes(String line, String explanation) {
         assertThatThrownBy(() -> plan(line)).isInstanceOf(LaunchException.class).hasMessageContaining(explanation);
     }
@@ -77,19 +81,19 @@ class PlannerTest {
 
     @Test
     void passesSettingsAndVariablesOn() {
-        assertThat(firstRank("-mca OSC_VERBOSE True -x HERE -x UNSET -x A=\"b=c\" -x EMPTY= program")
-                        .variables())
-                .isEqualTo(Map.of(
-                        "CASEMENT_OSC_VERBOSE",
-                        "1",
-                        "CASEMENT_REMOTE_HOME",
-                        "/opt/c",
-                        "HERE",
-                        "1",
-                        "A",
-                        "\"b=c\"",
-                        "EMPTY",
-                        ""));
+        assertThat(firstRank("-mca OSC_VERBOSE True -x HERE -x UNSET -x A=\"b=c\" -x EMPTY= program").variables())
+                .isEqualTo(
+                        Map.of(
+                                "CASEMENT_OSC_VERBOSE",
+                                "1",
+                                "CASEMENT_REMOTE_HOME",
+                                "/opt/c",
+                                "HERE",
+                                "1",
+                                "A",
+                                "\"b=c\"",
+                                "EMPTY",
+                                ""));
     }
 
     @Test

@@ -15,8 +15,12 @@ class SettingsPageTest {
     void theSettingsTableIsCurrent() throws IOException {
         StringBuilder table = new StringBuilder("| Setting | Values | Default | Meaning |\n|---|---|---|---|\n");
         for (Setting setting : Setting.values()) {
-            table.append(row(
-                    code(setting.key()), code(setting.legalValues()), code(setting.defaultValue()), setting.help()));
+            table.append(
+                    row(
+                            code(setting.key()),
+                            code(setting.legalValues()),
+                            code(setting.defaultValue()),
+                            setting.help()));
         }
         check("settings.md", table.toString());
     }

@@ -73,8 +73,7 @@ final class BlockAllocator {
     }
 
     /** Needs no lock, so that pinning stays cheap. */
-    @Nullable
-    Block blockAt(long address) {
+    @Nullable Block blockAt(long address) {
         long offset = address - heap.address();
         if (offset < 0 || offset >= heap.byteSize()) {
             return null;

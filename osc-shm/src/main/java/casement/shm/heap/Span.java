@@ -19,11 +19,9 @@ final class Span {
     private int freeCount;
 
     /** Links in the list of spans that have room, for one size of slot. */
-    @Nullable
-    Span previous;
+    @Nullable Span previous;
 
-    @Nullable
-    Span next;
+    @Nullable Span next;
 
     Span(long offset, long bytes, long slotBytes) {
         this.offset = offset;
@@ -72,8 +70,7 @@ final class Span {
         freeSlots[freeCount++] = (short) slot;
     }
 
-    @Nullable
-    Block blockAt(long heapOffset) {
+    @Nullable Block blockAt(long heapOffset) {
         int slot = slotAt(heapOffset);
         return slot < blocks.length ? blocks[slot] : null;
     }

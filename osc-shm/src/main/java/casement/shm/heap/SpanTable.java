@@ -15,8 +15,7 @@ final class SpanTable {
         leaves = new Span[(int) (heapBytes / Pages.GRANULE / LEAF_ENTRIES) + 1][];
     }
 
-    @Nullable
-    Span at(long offset) {
+    @Nullable Span at(long offset) {
         int granule = (int) (offset / Pages.GRANULE);
         @Nullable Span[] leaf = leaves[granule / LEAF_ENTRIES];
         return leaf == null ? null : leaf[granule % LEAF_ENTRIES];

@@ -73,8 +73,11 @@ final class Inbox {
         Source source = sourcesBySlot[slot];
         if (source == null) {
             Neighbour sender = Objects.requireNonNull(neighboursBySlot[slot]);
-            source = new Source(new RingReader(
-                    sender.heap().asSlice(mailbox.ringOffset(slot), ringBytes), destinations.of(sender.rank())));
+            source =
+                    new Source(
+                            new RingReader(
+                                    sender.heap().asSlice(mailbox.ringOffset(slot), ringBytes),
+                                    destinations.of(sender.rank())));
             sourcesBySlot[slot] = source;
         }
         source.busySinceSweep = true;

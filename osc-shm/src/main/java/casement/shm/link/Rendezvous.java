@@ -48,8 +48,7 @@ final class Rendezvous {
     }
 
     /** Takes the cards by slot, and returns the neighbours by slot. Every rank with a card must call this. */
-    @Nullable
-    Neighbour[] meet(String[] cards) {
+    @Nullable Neighbour[] meet(String[] cards) {
         Neighbour self = neighbour(ownSlot, heap.heap(), mailboxOffset);
         @Nullable Neighbour[] neighbours = new Neighbour[ranks.length];
         BitSet attached = new BitSet();
@@ -82,8 +81,7 @@ final class Rendezvous {
                     ranks[slot], fields[0], ranks[ownSlot], BUILD);
         }
         try {
-            MemorySegment memory =
-                    Mapping.attach(SegmentDescriptor.decode(fields[2])).memory();
+            MemorySegment memory = Mapping.attach(SegmentDescriptor.decode(fields[2])).memory();
             return neighbour(slot, memory, Long.parseLong(fields[1]));
         } catch (IOException unreachable) {
             explain(slot, String.valueOf(unreachable.getMessage()));

@@ -64,8 +64,7 @@ final class RingWriter {
     }
 
     /** Room for a frame, or null while the ring is full. It drops an earlier claim that was not committed. */
-    @Nullable
-    Frame claim(int length) {
+    @Nullable Frame claim(int length) {
         Objects.checkIndex(length - 1, maxFrame);
         if (claimInPlace != NO_CLAIM && length != claimedBytes) {
             dropClaimInPlace();

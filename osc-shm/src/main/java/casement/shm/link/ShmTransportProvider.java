@@ -62,8 +62,9 @@ public final class ShmTransportProvider implements TransportProvider {
     /** Otherwise the first frame would fail with an {@code IllegalAccessError} from inside Agrona. */
     private static void requireAgronaAccess() {
         if (!Object.class.getModule().isExported("jdk.internal.misc", BitUtil.class.getModule())) {
-            throw ErrorClass.OTHER.error("ranks on one node need the JVM option"
-                    + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED; bin/mpirun and bin/mpijava add it");
+            throw ErrorClass.OTHER.error(
+                    "ranks on one node need the JVM option"
+                            + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED; bin/mpirun and bin/mpijava add it");
         }
     }
 }

@@ -188,8 +188,7 @@ class SharedHeapTest {
     }
 
     private static void assertFilled(MemorySegment memory, byte value) {
-        MemorySegment expected =
-                MemorySegment.ofArray(new byte[(int) memory.byteSize()]).fill(value);
+        MemorySegment expected = MemorySegment.ofArray(new byte[(int) memory.byteSize()]).fill(value);
         assertThat(memory.mismatch(expected)).isEqualTo(-1);
     }
 }

@@ -31,8 +31,13 @@ class LinkTest {
             Arrays.setAll(senders, slot -> new Neighbour(slot, slot, LibraryMemory.heap(), mailbox));
             Arrays.setAll(
                     links,
-                    slot -> new RingLink(
-                            _ -> LibraryMemory.allocate(Ring.bytes(capacity)).memory(), capacity, slot, 0, mailbox));
+                    slot ->
+                            new RingLink(
+                                    _ -> LibraryMemory.allocate(Ring.bytes(capacity)).memory(),
+                                    capacity,
+                                    slot,
+                                    0,
+                                    mailbox));
             Arrays.setAll(traffic, slot -> new Traffic(seed + slot, links[slot].maxFrame()));
             inbox = new Inbox(mailbox, senders, capacity, rank -> traffic[rank]);
         }
@@ -116,19 +121,20 @@ class LinkTest {
         int frames = 3000;
         Node node = new Node(2, 0);
         Traffic traffic = node.traffic[1];
-        CompletableFuture<Void> receiver = CompletableFuture.runAsync(() -> {
-            Random random = new Random(1);
-            while (traffic.received() < frames) {
-                int patience = random.nextInt(20) == 0 ? random.nextInt(3 * Inbox.POLLS_PER_SWEEP) : 0;
-                for (int i = 0; i < patience; i++) {
-                    node.inbox.poll();
-                }
-                node.mailbox.doorbell().arm();
-                if (node.inbox.poll() == 0 && traffic.received() < frames) {
-                    node.mailbox.doorbell().await(Long.MAX_VALUE);
-                }
-            }
-        });
+        CompletableFuture<Void> receiver =
+                CompletableFuture.runAsync(() -> {
+                    Random random = new Random(1);
+                    while (traffic.received() < frames) {
+                        int patience = random.nextInt(20) == 0 ? random.nextInt(3 * Inbox.POLLS_PER_SWEEP) : 0;
+                        for (int i = 0; i < patience; i++) {
+                            node.inbox.poll();
+                        }
+                        node.mailbox.doorbell().arm();
+                        if (node.inbox.poll() == 0 && traffic.received() < frames) {
+                            node.mailbox.doorbell().await(Long.MAX_VALUE);
+                        }
+                    }
+                });
         Random random = new Random(2);
         while (traffic.sent() < frames && !receiver.isDone()) {
             for (int pause = random.nextInt(1 << random.nextInt(14)); pause > 0; pause--) {
@@ -149,13 +155,14 @@ class LinkTest {
         int frames = 50_000;
         Node node = new Node(64, 0);
         Traffic traffic = node.traffic[1];
-        CompletableFuture<Void> receiver = CompletableFuture.runAsync(() -> {
-            while (traffic.received() < frames) {
-                if (node.inbox.poll() == 0) {
-                    Thread.yield();
-                }
-            }
-        });
+        CompletableFuture<Void> receiver =
+                CompletableFuture.runAsync(() -> {
+                    while (traffic.received() < frames) {
+                        if (node.inbox.poll() == 0) {
+                            Thread.yield();
+                        }
+                    }
+                });
         while (traffic.sent() < frames && !receiver.isDone()) {
             if (!traffic.trySend(node.links[1])) {
                 Thread.yield();
@@ -168,9 +175,7 @@ class LinkTest {
 
     private static void scribbleWithoutCommit(Frame frame) {
         if (frame != null) {
-            frame.memory()
-                    .asSlice(frame.offset(0, frame.length()), frame.length())
-                    .fill((byte) 0x55);
+            frame.memory().asSlice(frame.offset(0, frame.length()), frame.length()).fill((byte) 0x55);
         }
     }
 }

@@ -80,10 +80,7 @@ class RendezvousTest {
             meetings.add(CompletableFuture.supplyAsync(() -> part.meet(cards), Thread.ofPlatform()::start));
         }
         return meetings.stream()
-                .map(meeting -> Arrays.stream(meeting.join())
-                        .filter(Objects::nonNull)
-                        .map(Neighbour::rank)
-                        .toList())
+                .map(meeting -> Arrays.stream(meeting.join()).filter(Objects::nonNull).map(Neighbour::rank).toList())
                 .toList();
     }
 

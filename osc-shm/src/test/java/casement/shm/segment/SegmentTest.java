@@ -19,8 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SegmentTest {
     private static final long BYTES = 8L << 30;
 
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     @ParameterizedTest
     @ValueSource(strings = {"memfd", "file"})
@@ -49,8 +48,7 @@ class SegmentTest {
             range.fill((byte) 1);
             segment.discard(Segment.HUGE_PAGE, bytes);
             segment.reserve(Segment.HUGE_PAGE, bytes);
-            assertThat(range.mismatch(MemorySegment.ofArray(new byte[(int) bytes])))
-                    .isEqualTo(-1);
+            assertThat(range.mismatch(MemorySegment.ofArray(new byte[(int) bytes]))).isEqualTo(-1);
         }
     }
 
@@ -58,8 +56,7 @@ class SegmentTest {
     @ValueSource(strings = {"memfd", "file"})
     void onlyTheOwnerMayOpenIt(String backend) throws IOException {
         try (Segment segment = create(backend)) {
-            assertThat(Files.getPosixFilePermissions(
-                            Path.of(segment.descriptor().path())))
+            assertThat(Files.getPosixFilePermissions(Path.of(segment.descriptor().path())))
                     .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         }
     }

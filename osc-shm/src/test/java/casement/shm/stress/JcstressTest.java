@@ -27,28 +27,29 @@ class JcstressTest {
             "--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
     private static final String CLASS_PATH = System.getProperty("java.class.path");
 
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     @Test
     void noForbiddenOutcomeIsSeen() throws IOException, InterruptedException {
         generateHarnesses();
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                directory + File.pathSeparator + CLASS_PATH,
-                "org.openjdk.jcstress.Main",
-                "-v",
-                "-jvmArgsPrepend",
-                JVM_OPTIONS));
-        command.addAll(
-                List.of(System.getProperty("casement.jcstress", SHORT_RUN).split(" ")));
+        List<String> command =
+                new ArrayList<>(
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                "-cp",
+                                directory + File.pathSeparator + CLASS_PATH,
+                                "org.openjdk.jcstress.Main",
+                                "-v",
+                                "-jvmArgsPrepend",
+                                JVM_OPTIONS));
+        command.addAll(List.of(System.getProperty("casement.jcstress", SHORT_RUN).split(" ")));
         Path log = directory.resolve("log");
-        Process jcstress = new ProcessBuilder(command)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        Process jcstress =
+                new ProcessBuilder(command)
+                        .directory(directory.toFile())
+                        .redirectErrorStream(true)
+                        .redirectOutput(log.toFile())
+                        .start();
         try {
             assertThat(jcstress.waitFor(Duration.ofHours(6))).isTrue();
         } finally {
@@ -64,9 +65,7 @@ class JcstressTest {
     private void generateHarnesses() throws IOException {
         List<String> arguments = new ArrayList<>(List.of("-proc:full", "-cp", CLASS_PATH, "-d", directory.toString()));
         try (Stream<Path> files = Files.walk(Path.of("src/test/java"))) {
-            files.map(Path::toString)
-                    .filter(file -> file.endsWith("Stress.java"))
-                    .forEach(arguments::add);
+            files.map(Path::toString).filter(file -> file.endsWith("Stress.java")).forEach(arguments::add);
         }
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
     }

@@ -27,9 +27,10 @@ public final class Endpoints {
         List<InetSocketAddress> endpoints = new ArrayList<>();
         for (String endpoint : text.split(",", -1)) {
             int slash = endpoint.indexOf('/');
-            endpoints.add(new InetSocketAddress(
-                    InetAddress.ofLiteral(endpoint.substring(0, slash)),
-                    Integer.parseInt(endpoint.substring(slash + 1))));
+            endpoints.add(
+                    new InetSocketAddress(
+                            InetAddress.ofLiteral(endpoint.substring(0, slash)),
+                            Integer.parseInt(endpoint.substring(slash + 1))));
         }
         return endpoints;
     }

@@ -92,8 +92,7 @@ public record Interfaces(List<Entry> entries) {
 
     /** Tells whether an address leads to this host. */
     public boolean isLocal(InetAddress address) {
-        return address.isLoopbackAddress()
-                || entries.stream().anyMatch(entry -> entry.address().equals(address));
+        return address.isLoopbackAddress() || entries.stream().anyMatch(entry -> entry.address().equals(address));
     }
 
     /** IPv4 comes first, for its shorter headers. */

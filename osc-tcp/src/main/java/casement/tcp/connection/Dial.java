@@ -113,15 +113,16 @@ final class Dial {
             attempts.add(this);
             channel.pipeline().addLast(this);
             loop.register(channel).syncUninterruptibly();
-            channel.connect(route).addListener(outcome -> {
-                connected = outcome.isSuccess();
-                if (connected) {
-                    send(handshake.hello());
-                    later(TimeUnit.SECONDS.toMillis(connector.timeoutSeconds()), this::reportSilence);
-                } else {
-                    abandon(connectFailure(outcome.cause()));
-                }
-            });
+            channel.connect(route)
+                    .addListener(outcome -> {
+                        connected = outcome.isSuccess();
+                        if (connected) {
+                            send(handshake.hello());
+                            later(TimeUnit.SECONDS.toMillis(connector.timeoutSeconds()), this::reportSilence);
+                        } else {
+                            abandon(connectFailure(outcome.cause()));
+                        }
+                    });
         }
 
         /**

@@ -33,22 +33,23 @@ import org.jspecify.annotations.Nullable;
 public final class LockedEventLoop extends AbstractScheduledEventExecutor implements IoEventLoop {
     private static final long NO_DEADLINE = -1;
 
-    private static final IoHandlerContext NEVER_BLOCK = new IoHandlerContext() {
-        @Override
-        public boolean canBlock() {
-            return false;
-        }
+    private static final IoHandlerContext NEVER_BLOCK =
+            new IoHandlerContext() {
+                @Override
+                public boolean canBlock() {
+                    return false;
+                }
 
-        @Override
-        public long delayNanos(long currentTimeNanos) {
-            return 0;
-        }
+                @Override
+                public long delayNanos(long currentTimeNanos) {
+                    return 0;
+                }
 
-        @Override
-        public long deadlineNanos() {
-            return NO_DEADLINE;
-        }
-    };
+                @Override
+                public long deadlineNanos() {
+                    return NO_DEADLINE;
+                }
+            };
 
     /** How often a thread finds the selector taken before it counts as spinning, and sends the sleeper away. */
     private static final int PATIENCE = 2;

@@ -50,8 +50,9 @@ public final class PeerChannel extends NioSocketChannel {
     public void watch(boolean input, boolean room) {
         if (isOpen()) {
             registration()
-                    .submit(NioIoOps.valueOf(
-                            (input ? NioIoOps.READ.value() : 0) | (room ? NioIoOps.WRITE.value() : 0)));
+                    .submit(
+                            NioIoOps.valueOf(
+                                    (input ? NioIoOps.READ.value() : 0) | (room ? NioIoOps.WRITE.value() : 0)));
             ((LockedEventLoop) eventLoop()).changed();
         }
     }

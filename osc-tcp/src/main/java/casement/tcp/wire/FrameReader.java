@@ -86,9 +86,10 @@ public final class FrameReader implements AutoCloseable {
     }
 
     private boolean read(ReadableByteChannel channel, IoBuffer buffer) throws IOException {
-        int count = payload.remaining() > 0
-                ? readPayload(channel, buffer)
-                : readInto(channel, buffer, filled > 0 ? buffer.capacity : FIRST_READ);
+        int count =
+                payload.remaining() > 0
+                        ? readPayload(channel, buffer)
+                        : readInto(channel, buffer, filled > 0 ? buffer.capacity : FIRST_READ);
         if (count < 0) {
             throw new EOFException(
                     filled > 0 || payload.isOpen() ? "it was closed in the middle of a frame" : "it was closed");

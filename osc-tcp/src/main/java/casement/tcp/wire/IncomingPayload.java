@@ -40,15 +40,12 @@ final class IncomingPayload implements Frame.BulkSource {
     }
 
     /** Returns the part of the destination that the socket can fill next, or null if bytes must be copied. */
-    @Nullable
-    ByteBuffer piece() {
+    @Nullable ByteBuffer piece() {
         if (remaining == 0 || destination == null || !destination.isNative()) {
             return null;
         }
         if (piece == null || !piece.hasRemaining()) {
-            piece = destination
-                    .asSlice(next, Math.min(remaining, OutgoingPayload.MAX_PIECE))
-                    .asByteBuffer();
+            piece = destination.asSlice(next, Math.min(remaining, OutgoingPayload.MAX_PIECE)).asByteBuffer();
         }
         return piece;
     }
@@ -80,9 +77,11 @@ final class IncomingPayload implements Frame.BulkSource {
     /** Tells the listener, and lets go of the user's memory. */
     void finish(boolean whole) {
         BulkListener waiting = listener;
-        MpiError outcome = failure != null || whole
-                ? failure
-                : ErrorClass.BUFFER.error("the sender's memory was freed, or its arena closed, during the transfer");
+        MpiError outcome =
+                failure != null || whole
+                        ? failure
+                        : ErrorClass.BUFFER.error(
+                                "the sender's memory was freed, or its arena closed, during the transfer");
         open = false;
         destination = null;
         listener = null;

@@ -34,9 +34,10 @@ final class OutgoingPayload {
     /** Returns the bytes to write next. Throws what the JDK throws for memory that is gone. */
     ByteBuffer piece() {
         if (piece == null || !piece.hasRemaining()) {
-            piece = memory.isNative() && failure == null
-                    ? memory.asSlice(next, Math.min(end - next, MAX_PIECE)).asByteBuffer()
-                    : staged();
+            piece =
+                    memory.isNative() && failure == null
+                            ? memory.asSlice(next, Math.min(end - next, MAX_PIECE)).asByteBuffer()
+                            : staged();
             next += piece.remaining();
         }
         return piece;

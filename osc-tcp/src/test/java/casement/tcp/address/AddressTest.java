@@ -17,12 +17,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The addresses here are only compared. Nothing connects to them. */
 class AddressTest {
-    private static final Interfaces HOST = new Interfaces(List.of(
-            entry("lo", "127.0.0.1/8"),
-            entry("eth0", "10.1.0.5/16"),
-            entry("eth0", "fd00::5/64"),
-            entry("ib0", "192.168.7.5/25"),
-            entry("docker0", "172.17.0.1/16")));
+    private static final Interfaces HOST =
+            new Interfaces(
+                    List.of(
+                            entry("lo", "127.0.0.1/8"),
+                            entry("eth0", "10.1.0.5/16"),
+                            entry("eth0", "fd00::5/64"),
+                            entry("ib0", "192.168.7.5/25"),
+                            entry("docker0", "172.17.0.1/16")));
 
     @ParameterizedTest
     @CsvSource(
@@ -115,8 +117,6 @@ class AddressTest {
     }
 
     private static List<InetSocketAddress> endpoints(String text) {
-        return addresses(text).stream()
-                .map(address -> new InetSocketAddress(address, 5000))
-                .toList();
+        return addresses(text).stream().map(address -> new InetSocketAddress(address, 5000)).toList();
     }
 }

@@ -22,15 +22,18 @@ class HandshakeFuzzTest {
         Handshake dialer = Handshake.dial(ZERO, 1, Purpose.LINK);
         Handshake listener = Handshake.listen(ONE);
         BitSet changed = new BitSet();
-        HandshakeTest.exchange(dialer, listener, (number, message) -> {
-            byte[] original = message.clone();
-            int start = 1 + (number - first) * message.length;
-            for (int i = 0; number >= first && i < message.length && start + i < input.length; i++) {
-                message[i] ^= input[start + i];
-            }
-            changed.set(number, !Arrays.equals(message, original));
-            return message;
-        });
+        HandshakeTest.exchange(
+                dialer,
+                listener,
+                (number, message) -> {
+                    byte[] original = message.clone();
+                    int start = 1 + (number - first) * message.length;
+                    for (int i = 0; number >= first && i < message.length && start + i < input.length; i++) {
+                        message[i] ^= input[start + i];
+                    }
+                    changed.set(number, !Arrays.equals(message, original));
+                    return message;
+                });
         if (changed.isEmpty()) {
             assertThat(dialer.isComplete()).isTrue();
         }

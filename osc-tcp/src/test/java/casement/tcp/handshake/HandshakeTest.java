@@ -55,12 +55,15 @@ class HandshakeTest {
             int flipped = bit;
             Handshake dialer = Handshake.dial(zero, 1, Purpose.LINK);
             Handshake listener = Handshake.listen(one);
-            exchange(dialer, listener, (number, message) -> {
-                if (number == changed) {
-                    message[flipped / Byte.SIZE] ^= (byte) (1 << (flipped % Byte.SIZE));
-                }
-                return message;
-            });
+            exchange(
+                    dialer,
+                    listener,
+                    (number, message) -> {
+                        if (number == changed) {
+                            message[flipped / Byte.SIZE] ^= (byte) (1 << (flipped % Byte.SIZE));
+                        }
+                        return message;
+                    });
             Handshake receiver = changed == 2 ? listener : dialer;
             assertThat(receiver.isAuthenticated()).as("bit %d", bit).isFalse();
             assertThat(receiver.refusal()).isNotNull();

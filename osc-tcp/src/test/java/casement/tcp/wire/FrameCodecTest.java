@@ -57,9 +57,7 @@ class FrameCodecTest {
         List<Message> messages = sample();
         byte[] stream = encode(messages, memory, () -> UNLIMITED);
         for (int split = 0; split <= stream.length; split++) {
-            assertThat(decode(stream, memory, splitAt(split)))
-                    .as("split at %d", split)
-                    .isEqualTo(messages);
+            assertThat(decode(stream, memory, splitAt(split))).as("split at %d", split).isEqualTo(messages);
         }
         assertThat(decode(stream, memory, () -> 1)).isEqualTo(messages);
     }
@@ -70,9 +68,7 @@ class FrameCodecTest {
         List<Message> messages = sample();
         byte[] stream = encode(messages, memory, () -> UNLIMITED);
         for (int split = 0; split <= stream.length; split++) {
-            assertThat(encode(messages, memory, splitAt(split)))
-                    .as("full at %d", split)
-                    .isEqualTo(stream);
+            assertThat(encode(messages, memory, splitAt(split))).as("full at %d", split).isEqualTo(stream);
         }
         assertThat(encode(messages, memory, () -> 1)).isEqualTo(stream);
     }
@@ -81,10 +77,13 @@ class FrameCodecTest {
     @EnumSource
     void carriesRandomTrafficThroughRandomSplits(Memory memory) throws IOException {
         for (int round = 0; round < 10; round++) {
-            List<Message> messages = Stream.generate(
-                            () -> message(anySize(WireFormat.MAX_FRAME), random.nextInt(4) == 0 ? anySize(1 << 20) : 0))
-                    .limit(200)
-                    .toList();
+            List<Message> messages =
+                    Stream.generate(() ->
+                                    message(
+                                            anySize(WireFormat.MAX_FRAME),
+                                            random.nextInt(4) == 0 ? anySize(1 << 20) : 0))
+                            .limit(200)
+                            .toList();
             byte[] stream = encode(messages, memory, () -> anySize(1 << 19));
             assertThat(decode(stream, memory, () -> anySize(1 << 19))).isEqualTo(messages);
         }
@@ -97,10 +96,14 @@ class FrameCodecTest {
             List<String> outcomes = new ArrayList<>();
             Tape tape = new Tape();
             try (FrameWriter writer = new FrameWriter(pool);
-                    FrameReader reader = new FrameReader(
-                            pool,
-                            frame -> frame.receiveBulk(
-                                    memory.allocate(20), 0, failure -> outcomes.add(failure.getMessage())))) {
+                    FrameReader reader =
+                            new FrameReader(
+                                    pool,
+                                    frame ->
+                                            frame.receiveBulk(
+                                                    memory.allocate(20),
+                                                    0,
+                                                    failure -> outcomes.add(failure.getMessage())))) {
                 try (Arena arena = Arena.ofConfined()) {
                     writer.claim(1);
                     writer.commit(arena.allocate(20), 0, 20, failure -> outcomes.add(failure.getMessage()));
@@ -133,8 +136,7 @@ class FrameCodecTest {
         Tape tape = new Tape().allow(UNLIMITED);
         try (FrameWriter writer = new FrameWriter(pool)) {
             for (int i = 0; i < 1000; i++) {
-                assertThat(offer(writer, message(32, i == 500 ? 100_000 : 0), Memory.NATIVE))
-                        .isTrue();
+                assertThat(offer(writer, message(32, i == 500 ? 100_000 : 0), Memory.NATIVE)).isTrue();
             }
             writer.writeTo(tape);
             assertThat(writer.isEmpty()).isTrue();
@@ -260,10 +262,12 @@ class FrameCodecTest {
             return;
         }
         MemorySegment destination = memory.allocate(frame.bulkLength() + 3);
-        frame.receiveBulk(destination, 3, failure -> {
-            assertThat(failure).isNull();
-            messages.add(
-                    new Message(bytes, ByteBuffer.wrap(destination.asSlice(3).toArray(JAVA_BYTE))));
-        });
+        frame.receiveBulk(
+                destination,
+                3,
+                failure -> {
+                    assertThat(failure).isNull();
+                    messages.add(new Message(bytes, ByteBuffer.wrap(destination.asSlice(3).toArray(JAVA_BYTE))));
+                });
     }
 }

@@ -55,11 +55,14 @@ class FrameReaderFuzzTest {
         int size = (int) frame.bulkLength() + 2;
         MemorySegment destination =
                 frame.kind() % 2 == 0 ? Arena.ofAuto().allocate(size) : MemorySegment.ofArray(new byte[size]);
-        frame.receiveBulk(destination.fill(GUARD), 1, failure -> {
-            assertThat(destination.get(JAVA_BYTE, 0)).isEqualTo(GUARD);
-            assertThat(destination.get(JAVA_BYTE, size - 1)).isEqualTo(GUARD);
-            events.add(contents(destination) + failure);
-        });
+        frame.receiveBulk(
+                destination.fill(GUARD),
+                1,
+                failure -> {
+                    assertThat(destination.get(JAVA_BYTE, 0)).isEqualTo(GUARD);
+                    assertThat(destination.get(JAVA_BYTE, size - 1)).isEqualTo(GUARD);
+                    events.add(contents(destination) + failure);
+                });
     }
 
     private static String contents(MemorySegment memory) {

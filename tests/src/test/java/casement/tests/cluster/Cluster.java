@@ -101,8 +101,7 @@ public final class Cluster implements AutoCloseable {
     private void build(int hosts) throws IOException {
         writeConfiguration(hosts);
         long bridge = newNamespaces();
-        Run.command(enter(bridge, "sh", "-ec", "ip link add name lan type bridge; ip link set lan up"))
-                .succeeded();
+        Run.command(enter(bridge, "sh", "-ec", "ip link add name lan type bridge; ip link set lan up")).succeeded();
         for (int host = 0; host < hosts; host++) {
             long first = newNamespaces();
             String plugIn =
@@ -110,30 +109,31 @@ public final class Cluster implements AutoCloseable {
                             .formatted(host, first);
             Run.command("nsenter", "--target=" + bridge, "--net", "env", "PATH=" + Needs.PATH, "sh", "-ec", plugIn)
                     .succeeded();
-            Run.command(on(
-                            host,
-                            "sh",
-                            "-ec",
-                            """
-                    cd "$0"
-                    echo "$1" >/proc/sys/kernel/hostname
-                    ip link set lo up
-                    ip address add "$2/24" dev eth0
-                    ip address add "$3/64" dev eth0 nodad
-                    ip link set eth0 up
-                    for private in /dev/shm /run private; do mount -t tmpfs tmpfs $private; done
-                    if [ -d ~root/.ssh ]; then mount -t tmpfs tmpfs ~root/.ssh; fi
-                    cp hosts /run/hosts
-                    mount --bind /run/hosts /etc/hosts
-                    mount --bind ssh_config /etc/ssh/ssh_config
-                    mkdir /run/sshd
-                    "$(command -v sshd)" -f "$0/sshd_config"
-                    until [ -s /run/sshd.pid ]; do sleep 0.01; done
-                    """,
-                            directory.toString(),
-                            name(host),
-                            address(host),
-                            "fd77::" + (host + 1)))
+            Run.command(
+                            on(
+                                    host,
+                                    "sh",
+                                    "-ec",
+                                    """
+                                    cd "$0"
+                                    echo "$1" >/proc/sys/kernel/hostname
+                                    ip link set lo up
+                                    ip address add "$2/24" dev eth0
+                                    ip address add "$3/64" dev eth0 nodad
+                                    ip link set eth0 up
+                                    for private in /dev/shm /run private; do mount -t tmpfs tmpfs $private; done
+                                    if [ -d ~root/.ssh ]; then mount -t tmpfs tmpfs ~root/.ssh; fi
+                                    cp hosts /run/hosts
+                                    mount --bind /run/hosts /etc/hosts
+                                    mount --bind ssh_config /etc/ssh/ssh_config
+                                    mkdir /run/sshd
+                                    "$(command -v sshd)" -f "$0/sshd_config"
+                                    until [ -s /run/sshd.pid ]; do sleep 0.01; done
+                                    """,
+                                    directory.toString(),
+                                    name(host),
+                                    address(host),
+                                    "fd77::" + (host + 1)))
                     .succeeded();
         }
     }
@@ -141,48 +141,54 @@ public final class Cluster implements AutoCloseable {
     private void writeConfiguration(int hosts) throws IOException {
         Files.createDirectory(privateDirectory());
         Path key = directory.resolve("key");
-        Run.command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key.toString())
-                .succeeded();
+        Run.command("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key.toString()).succeeded();
         StringBuilder names = new StringBuilder("127.0.0.1 localhost\n");
         for (int host = 0; host < hosts; host++) {
             names.append(address(host)).append(' ').append(name(host)).append('\n');
         }
         Files.writeString(directory.resolve("hosts"), names);
         Files.writeString(directory.resolve("known_hosts"), "* " + Files.readString(directory.resolve("key.pub")));
-        Files.writeString(directory.resolve("ssh_config"), """
+        Files.writeString(
+                directory.resolve("ssh_config"),
+                """
                 IdentityFile "%1$s/key"
                 IdentitiesOnly yes
                 IdentityAgent none
                 UserKnownHostsFile "%1$s/known_hosts"
                 KexAlgorithms curve25519-sha256
-                """.formatted(directory));
+                """
+                        .formatted(directory));
         // A home of its own keeps the machine's login scripts out of the tests.
-        Files.writeString(directory.resolve("sshd_config"), """
+        Files.writeString(
+                directory.resolve("sshd_config"),
+                """
                 HostKey "%1$s/key"
                 AuthorizedKeysFile "%1$s/key.pub"
                 PasswordAuthentication no
                 StrictModes no
                 PidFile /run/sshd.pid
                 SetEnv "HOME=%1$s"
-                """.formatted(directory));
+                """
+                        .formatted(directory));
     }
 
     /** Returns the id of the first process in a new set of namespaces. */
     private long newNamespaces() throws IOException {
         // The shell stays as the first process, because it reaps orphans while it waits.
-        Process keeper = new ProcessBuilder(
-                        "unshare",
-                        "--net",
-                        "--uts",
-                        "--mount",
-                        "--pid",
-                        "--fork",
-                        "--mount-proc",
-                        "sh",
-                        "-c",
-                        "echo; cat; exit")
-                .redirectError(Redirect.INHERIT)
-                .start();
+        Process keeper =
+                new ProcessBuilder(
+                                "unshare",
+                                "--net",
+                                "--uts",
+                                "--mount",
+                                "--pid",
+                                "--fork",
+                                "--mount-proc",
+                                "sh",
+                                "-c",
+                                "echo; cat; exit")
+                        .redirectError(Redirect.INHERIT)
+                        .start();
         keepers.add(keeper);
         if (keeper.getInputStream().read() < 0) {
             throw new IOException("unshare failed");
@@ -192,8 +198,16 @@ public final class Cluster implements AutoCloseable {
     }
 
     private static ProcessBuilder enter(long process, String... command) {
-        ProcessBuilder builder = Run.process(
-                "nsenter", "--target=" + process, "--net", "--uts", "--mount", "--pid", "env", "--chdir=" + Run.ROOT);
+        ProcessBuilder builder =
+                Run.process(
+                        "nsenter",
+                        "--target=" + process,
+                        "--net",
+                        "--uts",
+                        "--mount",
+                        "--pid",
+                        "env",
+                        "--chdir=" + Run.ROOT);
         builder.command().addAll(List.of(command));
         builder.environment().put("PATH", Needs.PATH);
         return builder;
@@ -201,8 +215,7 @@ public final class Cluster implements AutoCloseable {
 
     private static String pidNamespace(long process) {
         try {
-            return Files.readSymbolicLink(Path.of("/proc/" + process + "/ns/pid"))
-                    .toString();
+            return Files.readSymbolicLink(Path.of("/proc/" + process + "/ns/pid")).toString();
         } catch (IOException exited) {
             return "";
         }

@@ -16,8 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Jobs that MPICH's launcher starts. */
 class HydraTest {
-    @TempDir
-    static Path shared;
+    @TempDir static Path shared;
 
     private static Cluster cluster;
 

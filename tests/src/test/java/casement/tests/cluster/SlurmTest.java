@@ -20,15 +20,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SlurmTest {
     private static final List<String> THREE_RANKS = List.of("0/3 node 0 node0", "1/3 node 0 node0", "2/3 node 1 node1");
 
-    @TempDir
-    static Path shared;
+    @TempDir static Path shared;
 
     private static Cluster cluster;
 
     @BeforeAll
     static void startSlurm() throws IOException {
         cluster = Cluster.start(2, shared, "slurmctld", "slurmd", "srun", "salloc", "sinfo", "scontrol");
-        Files.writeString(shared.resolve("slurm.conf"), """
+        Files.writeString(
+                shared.resolve("slurm.conf"),
+                """
                 ClusterName=test
                 SlurmctldHost=node0
                 SlurmUser=root
@@ -49,12 +50,9 @@ class SlurmTest {
                 NodeName=node[0-1] CPUs=8
                 PartitionName=all Nodes=ALL Default=YES
                 """);
-        Run.command(slurm(0, "sh -ec", "mkdir /run/slurm-state; slurmctld; slurmd"))
-                .succeeded();
+        Run.command(slurm(0, "sh -ec", "mkdir /run/slurm-state; slurmctld; slurmd")).succeeded();
         Run.command(slurm(1, "slurmd")).succeeded();
-        Await.until(
-                "both nodes are idle",
-                () -> Run.command(slurm(0, "sinfo -h -o %D:%t")).out().equals("2:idle\n"));
+        Await.until("both nodes are idle", () -> Run.command(slurm(0, "sinfo -h -o %D:%t")).out().equals("2:idle\n"));
     }
 
     @AfterAll

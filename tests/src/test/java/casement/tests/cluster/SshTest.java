@@ -23,8 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SshTest {
     private static final int HOSTS = 3;
 
-    @TempDir
-    static Path shared;
+    @TempDir static Path shared;
 
     private static Cluster cluster;
 
@@ -56,10 +55,13 @@ class SshTest {
     void awkwardTextArrivesAsTyped() throws IOException {
         String text = "it's \"$HOME\" `id` \\ * é\n;";
         Path directory = Files.createDirectory(shared.resolve("a '$b\" c"));
-        Path script = Files.writeString(shared.resolve("awkward.sh"), """
-                text=$(cat)
-                exec bin/mpirun -H node1 --wdir "$1" -x "TEXT=$text" sh -c 'printf "%s|" "$TEXT" "$@" "$(pwd)"' sh "$text" ''
-                """);
+        Path script =
+                Files.writeString(
+                        shared.resolve("awkward.sh"),
+                        """
+                        text=$(cat)
+                        exec bin/mpirun -H node1 --wdir "$1" -x "TEXT=$text" sh -c 'printf "%s|" "$TEXT" "$@" "$(pwd)"' sh "$text" ''
+                        """);
         Path input = Files.writeString(shared.resolve("text"), text);
         ProcessBuilder mpirun =
                 cluster.on(0, "sh", script.toString(), directory.toString()).redirectInput(input.toFile());
@@ -97,12 +99,16 @@ class SshTest {
 
     @Test
     void aSourceProgramNeedsNoSharedFileSystem() {
-        Run run = cluster.shell(0, """
-                mpirun=$PWD/bin/mpirun
-                mkdir '%1$s/only here' && cd '%1$s/only here'
-                echo 'void main() { mpi.MPI.Init(null); IO.println(mpi.MPI.getProcessorName()); mpi.MPI.Finalize(); }' >A.java
-                "$mpirun" -H node0,node1 A.java
-                """.formatted(cluster.privateDirectory()));
+        Run run =
+                cluster.shell(
+                        0,
+                        """
+                        mpirun=$PWD/bin/mpirun
+                        mkdir '%1$s/only here' && cd '%1$s/only here'
+                        echo 'void main() { mpi.MPI.Init(null); IO.println(mpi.MPI.getProcessorName()); mpi.MPI.Finalize(); }' >A.java
+                        "$mpirun" -H node0,node1 A.java
+                        """
+                                .formatted(cluster.privateDirectory()));
 
         assertThat(run.lines()).containsExactlyInAnyOrder("node0", "node1");
     }
@@ -142,7 +148,9 @@ class SshTest {
         List<String> options = List.of("-H", "node0,node1", "--mca", "host_timeout", "4");
         try (Run.Started job = new Run.Started(cluster.mpirun(options, Probe.class, "wait"))) {
             List<Waiting> ranks = Probe.awaitRanks(job, 2);
-            cluster.shell(1, """
+            cluster.shell(
+                    1,
+                    """
                     nft add table inet cut
                     nft add chain inet cut in '{ type filter hook input priority 0; policy drop; }'
                     nft add chain inet cut out '{ type filter hook output priority 0; policy drop; }'
@@ -162,8 +170,9 @@ class SshTest {
     @Test
     void aRankThatIsStoppedForLongerThanTheHostTimeoutIsNotTakenForDead() {
         String script = "(sleep 5; kill -s CONT $$) & kill -s STOP $$; echo back";
-        Run run = Run.command(
-                cluster.on(0, "bin/mpirun", "-H", "node1", "--mca", "host_timeout", "4", "sh", "-c", script));
+        Run run =
+                Run.command(
+                        cluster.on(0, "bin/mpirun", "-H", "node1", "--mca", "host_timeout", "4", "sh", "-c", script));
 
         assertThat(run.succeeded().lines()).containsExactly("back");
     }
@@ -179,10 +188,7 @@ class SshTest {
         Run run = Run.command(cluster.on(0, "sh", "-c", "bin/mpirun " + options.replace(';', ',') + " sleep 1000"));
 
         assertThat(run.status()).isNotZero();
-        assertThat(run.err())
-                .startsWith("mpirun: " + host)
-                .containsOnlyOnce("mpirun: host")
-                .contains(cause);
+        assertThat(run.err()).startsWith("mpirun: " + host).containsOnlyOnce("mpirun: host").contains(cause);
     }
 
     @Test
@@ -203,8 +209,7 @@ class SshTest {
         for (int i = 0; i < HOSTS; i++) {
             int host = i;
             Await.until(
-                    "node" + host + " runs nothing of the job",
-                    () -> cluster.processes(host, "casement.").isEmpty());
+                    "node" + host + " runs nothing of the job", () -> cluster.processes(host, "casement.").isEmpty());
             assertThat(cluster.shell(host, "ls -A /dev/shm").out()).isEmpty();
         }
         Await.until("the job's files are gone", () -> ranks.stream().noneMatch(rank -> Files.exists(rank.scratch())));

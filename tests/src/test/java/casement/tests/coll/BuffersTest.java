@@ -24,10 +24,7 @@ class BuffersTest {
     void floatingPointSumsHaveTheSameBitsOnEveryRankAndInEveryForm() {
         Intracomm world = MPI.COMM_WORLD;
         for (int count : new int[] {3, 20_000}) {
-            double[] mine = new SplittableRandom(world.getRank())
-                    .doubles(count)
-                    .map(x -> Math.exp(40 * x))
-                    .toArray();
+            double[] mine = new SplittableRandom(world.getRank()).doubles(count).map(x -> Math.exp(40 * x)).toArray();
             double[] first = new double[count];
             world.allReduce(mine, first, count, MPI.DOUBLE, MPI.SUM);
             world.bcast(first, count, MPI.DOUBLE, 0);
@@ -126,9 +123,7 @@ class BuffersTest {
             } else {
                 MPI.COMM_WORLD.barrier();
                 assertError(
-                        MPI.ERR_BUFFER,
-                        () -> comm.iAllReduce(memory, 1, MPI.LONG, MPI.SUM).waitFor(),
-                        "world rank 0");
+                        MPI.ERR_BUFFER, () -> comm.iAllReduce(memory, 1, MPI.LONG, MPI.SUM).waitFor(), "world rank 0");
                 arena.close();
             }
         }

@@ -48,15 +48,16 @@ class CommunicatorTest {
         assertThat(world.isInter()).isFalse();
         assertThat(world.getTopology()).isEqualTo(MPI.UNDEFINED);
         assertThat(world.getRequest()).isNull();
-        assertThat(IntStream.of(
-                                MPI.TAG_UB,
-                                MPI.HOST,
-                                MPI.IO,
-                                MPI.APPNUM,
-                                MPI.LASTUSEDCODE,
-                                MPI.UNIVERSE_SIZE,
-                                MPI.WTIME_IS_GLOBAL)
-                        .mapToObj(world::getAttr))
+        assertThat(
+                        IntStream.of(
+                                        MPI.TAG_UB,
+                                        MPI.HOST,
+                                        MPI.IO,
+                                        MPI.APPNUM,
+                                        MPI.LASTUSEDCODE,
+                                        MPI.UNIVERSE_SIZE,
+                                        MPI.WTIME_IS_GLOBAL)
+                                .mapToObj(world::getAttr))
                 .containsExactly(Integer.MAX_VALUE, MPI.PROC_NULL, MPI.ANY_SOURCE, 0, MPI.ERR_LASTCODE, size, false);
         assertError(MPI.ERR_COMM, world::free, "MPI_COMM_WORLD", "predefined");
         assertError(MPI.ERR_COMM, MPI.COMM_SELF::close, "MPI_COMM_SELF");
@@ -77,12 +78,13 @@ class CommunicatorTest {
             int[][] sums = {{1}, {10}};
             Comm[] both = {copy, clone};
             int mine = rank % 2;
-            Request.waitAll(new Request[] {
-                first,
-                second,
-                both[mine].iAllReduce(sums[mine], 1, MPI.INT, MPI.SUM),
-                both[1 - mine].iAllReduce(sums[1 - mine], 1, MPI.INT, MPI.SUM)
-            });
+            Request.waitAll(
+                    new Request[] {
+                        first,
+                        second,
+                        both[mine].iAllReduce(sums[mine], 1, MPI.INT, MPI.SUM),
+                        both[1 - mine].iAllReduce(sums[1 - mine], 1, MPI.INT, MPI.SUM)
+                    });
             assertThat(sums).isDeepEqualTo(new int[][] {{size}, {10 * size}});
         }
     }
@@ -98,8 +100,7 @@ class CommunicatorTest {
             parent.setInfo(hints);
             parent.setAttr(key, value);
             parent.setName("parent");
-            parent.setErrhandler(
-                    Errhandler.of(e -> handled.add(e.getErrorClass())).andThen(MPI.ERRORS_RETURN));
+            parent.setErrhandler(Errhandler.of(e -> handled.add(e.getErrorClass())).andThen(MPI.ERRORS_RETURN));
             hints.set("colour", "blue");
             try (Intracomm copy = parent.dup();
                     Intracomm blue = parent.dupWithInfo(hints)) {
@@ -139,9 +140,10 @@ class CommunicatorTest {
     @Test
     void splitOrdersByKeyAndThenByRank() {
         try (Intracomm half = world.split(rank % 2, rank < 4 ? Integer.MAX_VALUE : Integer.MIN_VALUE)) {
-            int[] expected = IntStream.concat(IntStream.range(4, size), IntStream.range(0, Math.min(4, size)))
-                    .filter(other -> other % 2 == rank % 2)
-                    .toArray();
+            int[] expected =
+                    IntStream.concat(IntStream.range(4, size), IntStream.range(0, Math.min(4, size)))
+                            .filter(other -> other % 2 == rank % 2)
+                            .toArray();
             assertThat(worldRanksOf(half)).containsExactly(expected);
         }
         try (Intracomm rest = world.split(rank == 0 ? MPI.UNDEFINED : 7, 0)) {
@@ -176,17 +178,16 @@ class CommunicatorTest {
             world.allReduce(leaders, 1, MPI.INT, MPI.SUM);
             assertThat(leaders).containsExactly(3);
             int first = rank - node.getRank();
-            assertThat(worldRanksOf(node))
-                    .containsExactly(
-                            IntStream.range(first, first + node.getSize()).toArray());
+            assertThat(worldRanksOf(node)).containsExactly(IntStream.range(first, first + node.getSize()).toArray());
         }
     }
 
     @Test
     void createTakesDisjointGroupsAndCreateGroupOnlyTheirMembers() {
-        int[] sameParity = IntStream.iterate(size - 1, other -> other >= 0, other -> other - 1)
-                .filter(other -> other % 2 == rank % 2)
-                .toArray();
+        int[] sameParity =
+                IntStream.iterate(size - 1, other -> other >= 0, other -> other - 1)
+                        .filter(other -> other % 2 == rank % 2)
+                        .toArray();
         try (Group group = world.getGroup().incl(sameParity);
                 Intracomm made = world.create(group)) {
             assertThat(worldRanksOf(made)).containsExactly(sameParity);

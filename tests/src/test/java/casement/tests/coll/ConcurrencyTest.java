@@ -45,8 +45,7 @@ class ConcurrencyTest {
                 world.iBarrier().waitFor();
             } else {
                 Request barrier = world.iBarrier();
-                assertThat(IntStream.range(0, 20).noneMatch(i -> barrier.test()))
-                        .isTrue();
+                assertThat(IntStream.range(0, 20).noneMatch(i -> barrier.test())).isTrue();
                 world.send(null, 0, MPI.INT, late, 0);
                 barrier.waitFor();
             }
@@ -96,8 +95,7 @@ class ConcurrencyTest {
         }
         Request.waitAll(requests);
         int size = MPI.COMM_WORLD.getSize();
-        assertThat(IntStream.range(0, values.length).allMatch(i -> values[i][0] == i * size))
-                .isTrue();
+        assertThat(IntStream.range(0, values.length).allMatch(i -> values[i][0] == i * size)).isTrue();
     }
 
     @Test
@@ -144,8 +142,7 @@ class ConcurrencyTest {
                 ExecutorService stranger = Executors.newSingleThreadExecutor()) {
             MemorySegment sum = arena.allocateFrom(ValueLayout.JAVA_INT, 1);
             Request pending = MPI.COMM_WORLD.iAllReduce(sum, 1, MPI.INT, MPI.SUM);
-            stranger.submit(() -> assertError(MPI.ERR_BUFFER, pending::waitFor, "confined"))
-                    .get();
+            stranger.submit(() -> assertError(MPI.ERR_BUFFER, pending::waitFor, "confined")).get();
             pending.waitFor();
             assertThat(sum.get(ValueLayout.JAVA_INT, 0)).isEqualTo(2);
         }
@@ -155,10 +152,14 @@ class ConcurrencyTest {
     void aCallInTheMiddleOfAnotherIsRefused() {
         try (Intracomm comm = MPI.COMM_WORLD.dup()) {
             int[] value = {1};
-            comm.allReduce(value, 1, MPI.INT, summing(() -> {
-                assertError(MPI.ERR_COMM, comm::barrier, "in the middle of Comm.allReduce");
-                assertError(MPI.ERR_COMM, comm::free, "in the middle of Comm.allReduce");
-            }));
+            comm.allReduce(
+                    value,
+                    1,
+                    MPI.INT,
+                    summing(() -> {
+                        assertError(MPI.ERR_COMM, comm::barrier, "in the middle of Comm.allReduce");
+                        assertError(MPI.ERR_COMM, comm::free, "in the middle of Comm.allReduce");
+                    }));
             assertThat(value).containsExactly(2);
         }
     }

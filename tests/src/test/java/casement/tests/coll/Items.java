@@ -42,19 +42,21 @@ final class Items {
             ints[(2 * i + 1) * spacing] = (int) values[i];
         }
         int bytes = ints.length * Integer.BYTES;
-        buffer = switch (random.nextInt(7)) {
-            case 0 -> new int[ints.length];
-            case 1 -> ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-            case 2 -> ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
-            case 3 -> confined.allocate(bytes);
-            case 4 -> MPI.slice(MPI.newByteBuffer(bytes + 3), 3);
-            default -> MPI.newIntBuffer(ints.length);
-        };
-        memory = switch (buffer) {
-            case int[] array -> MemorySegment.ofArray(array);
-            case Buffer nio -> MemorySegment.ofBuffer(nio);
-            default -> (MemorySegment) buffer;
-        };
+        buffer =
+                switch (random.nextInt(7)) {
+                    case 0 -> new int[ints.length];
+                    case 1 -> ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+                    case 2 -> ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+                    case 3 -> confined.allocate(bytes);
+                    case 4 -> MPI.slice(MPI.newByteBuffer(bytes + 3), 3);
+                    default -> MPI.newIntBuffer(ints.length);
+                };
+        memory =
+                switch (buffer) {
+                    case int[] array -> MemorySegment.ofArray(array);
+                    case Buffer nio -> MemorySegment.ofBuffer(nio);
+                    default -> (MemorySegment) buffer;
+                };
         memory.copyFrom(MemorySegment.ofArray(ints));
     }
 

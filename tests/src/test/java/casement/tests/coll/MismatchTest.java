@@ -52,8 +52,8 @@ class MismatchTest {
                 case EVERYBODY_IS_ROOT -> comm.bcast(data, 1, MPI.INT, odd ? 0 : 1);
                 case SIZE -> comm.allReduce(data, odd ? data.length : 1, MPI.INT, MPI.SUM);
                 case SHARES ->
-                    comm.allGatherv(
-                            data, odd ? new int[] {1, 2, 1} : new int[] {2, 1, 1}, new int[] {0, 2, 4}, MPI.INT);
+                        comm.allGatherv(
+                                data, odd ? new int[] {1, 2, 1} : new int[] {2, 1, 1}, new int[] {0, 2, 4}, MPI.INT);
                 case OPERATOR -> comm.allReduce(data, 1, MPI.INT, odd ? MPI.MAX : MPI.SUM);
                 case TEAM -> comm.splitStrided(odd ? 1 : 0, 1, 1);
             }
@@ -106,17 +106,18 @@ class MismatchTest {
     void aUserFunctionThatThrowsHangsNobodyAndGivesNobodyAWrongResult(int earlierCalls) {
         RuntimeException thrown = new ArithmeticException("overflow");
         boolean faulty = MPI.COMM_WORLD.getRank() == 0;
-        Op sum = new Op(
-                new UserFunction() {
-                    @Override
-                    public void call(Object in, Object inOut, int count, Datatype datatype) {
-                        if (faulty) {
-                            throw thrown;
-                        }
-                        Comm.reduceLocal(in, inOut, count, datatype, MPI.SUM);
-                    }
-                },
-                true);
+        Op sum =
+                new Op(
+                        new UserFunction() {
+                            @Override
+                            public void call(Object in, Object inOut, int count, Datatype datatype) {
+                                if (faulty) {
+                                    throw thrown;
+                                }
+                                Comm.reduceLocal(in, inOut, count, datatype, MPI.SUM);
+                            }
+                        },
+                        true);
         try (Intracomm comm = after(earlierCalls)) {
             for (int count : new int[] {1, 50_000}) {
                 for (boolean blocking : new boolean[] {true, false}) {

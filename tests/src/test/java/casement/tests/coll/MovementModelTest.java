@@ -51,10 +51,12 @@ class MovementModelTest {
             Datatype type = t.isRoot() ? g.all.type : null;
             if (!t.inPlace) {
                 t.call(
-                        () -> t.comm.gatherv(
-                                g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, type, t.root),
-                        () -> t.comm.iGatherv(
-                                g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, type, t.root));
+                        () ->
+                                t.comm.gatherv(
+                                        g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, type, t.root),
+                        () ->
+                                t.comm.iGatherv(
+                                        g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, type, t.root));
             } else if (t.isRoot()) {
                 t.call(
                         () -> t.comm.gatherv(g.all.buffer, counts, displs, type, t.root),
@@ -97,10 +99,12 @@ class MovementModelTest {
                         () -> t.comm.iAllGatherv(g.all.buffer, counts, displs, g.all.type));
             } else {
                 t.call(
-                        () -> t.comm.allGatherv(
-                                g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, g.all.type),
-                        () -> t.comm.iAllGatherv(
-                                g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, g.all.type));
+                        () ->
+                                t.comm.allGatherv(
+                                        g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, g.all.type),
+                        () ->
+                                t.comm.iAllGatherv(
+                                        g.own.buffer, g.count, g.own.type, g.all.buffer, counts, displs, g.all.type));
             }
             g.check(true);
         });
@@ -134,10 +138,12 @@ class MovementModelTest {
             Datatype type = t.isRoot() ? s.all.type : null;
             if (!t.inPlace) {
                 t.call(
-                        () -> t.comm.scatterv(
-                                s.all.buffer, counts, displs, type, s.own.buffer, s.count, s.own.type, t.root),
-                        () -> t.comm.iScatterv(
-                                s.all.buffer, counts, displs, type, s.own.buffer, s.count, s.own.type, t.root));
+                        () ->
+                                t.comm.scatterv(
+                                        s.all.buffer, counts, displs, type, s.own.buffer, s.count, s.own.type, t.root),
+                        () ->
+                                t.comm.iScatterv(
+                                        s.all.buffer, counts, displs, type, s.own.buffer, s.count, s.own.type, t.root));
             } else if (t.isRoot()) {
                 t.call(
                         () -> t.comm.scatterv(s.all.buffer, counts, displs, type, t.root),
@@ -173,12 +179,8 @@ class MovementModelTest {
             int[] sc = sent.counts();
             int[] rc = received.counts();
             if (t.inPlace) {
-                int[] sd = Arrays.stream(sent.displacements())
-                        .map(items -> items * from.extent())
-                        .toArray();
-                int[] rd = Arrays.stream(received.displacements())
-                        .map(items -> items * to.extent())
-                        .toArray();
+                int[] sd = Arrays.stream(sent.displacements()).map(items -> items * from.extent()).toArray();
+                int[] rd = Arrays.stream(received.displacements()).map(items -> items * to.extent()).toArray();
                 Datatype[] st = Collections.nCopies(t.size, from.type).toArray(Datatype[]::new);
                 Datatype[] rt = Collections.nCopies(t.size, to.type).toArray(Datatype[]::new);
                 t.call(

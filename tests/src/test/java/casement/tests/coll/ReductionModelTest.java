@@ -18,11 +18,12 @@ class ReductionModelTest {
             (x, y) -> ((x >> 32) + (y >> 32)) << 32 | Integer.toUnsignedLong((int) x + (int) y);
 
     /** Composes maps of the form ax + b, which is associative and does not commute. */
-    private static final LongBinaryOperator COMPOSE = (f, g) -> {
-        int a = (int) (f >> 32) | 1;
-        int c = (int) (g >> 32) | 1;
-        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
-    };
+    private static final LongBinaryOperator COMPOSE =
+            (f, g) -> {
+                int a = (int) (f >> 32) | 1;
+                int c = (int) (g >> 32) | 1;
+                return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(c * (int) f + (int) g);
+            };
 
     @Test
     void reduce() {

@@ -17,16 +17,12 @@ class TeamTest {
         Intracomm world = MPI.COMM_WORLD;
         int size = world.getSize();
         for (int[] choice : new int[][] {{0, 1, size}, {size - 1, -3, (size + 2) / 3}, {size / 2, 0, 1}}) {
-            int[] expected = IntStream.range(0, choice[2])
-                    .map(i -> choice[0] + i * choice[1])
-                    .toArray();
+            int[] expected = IntStream.range(0, choice[2]).map(i -> choice[0] + i * choice[1]).toArray();
             try (Intracomm team = world.splitStrided(choice[0], choice[1], choice[2])) {
                 assertThat(team.isNull()).isEqualTo(IntStream.of(expected).noneMatch(r -> r == world.getRank()));
                 if (!team.isNull()) {
                     assertThat(worldRanksOf(team)).containsExactly(expected);
-                    assertThat(IntStream.range(0, choice[2])
-                                    .map(i -> team.translateRank(i, world))
-                                    .toArray())
+                    assertThat(IntStream.range(0, choice[2]).map(i -> team.translateRank(i, world)).toArray())
                             .containsExactly(expected);
                 }
             }
@@ -36,9 +32,10 @@ class TeamTest {
     @Test
     void splitStridedRefusesRanksThatTheParentLacks() {
         int size = MPI.COMM_WORLD.getSize();
-        for (int[] bad : new int[][] {
-            {0, 1, size + 1}, {size, 1, 1}, {-1, 1, 1}, {0, -1, 2}, {0, 0, 2}, {0, 1, 0}, {0, 1 << 30, 5}
-        }) {
+        for (int[] bad :
+                new int[][] {
+                    {0, 1, size + 1}, {size, 1, 1}, {-1, 1, 1}, {0, -1, 2}, {0, 0, 2}, {0, 1, 0}, {0, 1 << 30, 5}
+                }) {
             assertError(MPI.ERR_ARG, () -> MPI.COMM_WORLD.splitStrided(bad[0], bad[1], bad[2]), "stride " + bad[1]);
         }
         assertError(MPI.ERR_ARG, () -> MPI.COMM_SELF.splitStrided(1, 1, 1));
@@ -53,13 +50,9 @@ class TeamTest {
             try (Intracomm row = teams[0];
                     Intracomm column = teams[1]) {
                 assertThat(worldRanksOf(row))
-                        .containsExactly(IntStream.range(0, size)
-                                .filter(r -> r / width == rank / width)
-                                .toArray());
+                        .containsExactly(IntStream.range(0, size).filter(r -> r / width == rank / width).toArray());
                 assertThat(worldRanksOf(column))
-                        .containsExactly(IntStream.range(0, size)
-                                .filter(r -> r % width == rank % width)
-                                .toArray());
+                        .containsExactly(IntStream.range(0, size).filter(r -> r % width == rank % width).toArray());
                 for (int inRow = 0; inRow < row.getSize(); inRow++) {
                     assertThat(row.translateRank(inRow, column))
                             .isEqualTo(inRow == row.getRank() ? column.getRank() : MPI.UNDEFINED);

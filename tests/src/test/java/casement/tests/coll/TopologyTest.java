@@ -34,12 +34,13 @@ class TopologyTest {
             int x = rank % 3;
             CartParms shape = grid.getTopo();
             assertThat(grid.getTopology()).isEqualTo(MPI.CART);
-            assertThat(List.of(
-                            shape.getDimCount(),
-                            shape.getDim(0),
-                            shape.getDim(1),
-                            shape.getCoord(0),
-                            shape.getCoord(1)))
+            assertThat(
+                            List.of(
+                                    shape.getDimCount(),
+                                    shape.getDim(0),
+                                    shape.getDim(1),
+                                    shape.getCoord(0),
+                                    shape.getCoord(1)))
                     .containsExactly(2, 2, 3, y, x);
             assertThat(List.of(shape.getPeriod(0), shape.getPeriod(1))).containsExactly(false, true);
             assertThat(grid.getCoords(5)).containsExactly(1, 2);
@@ -53,8 +54,7 @@ class TopologyTest {
                     CartComm point = grid.sub(new boolean[2])) {
                 assertThat(worldRanksOf(column)).containsExactly(x, 3 + x);
                 assertThat(column.getTopo().getDim(0)).isEqualTo(2);
-                assertThat(List.of(point.getSize(), point.getTopo().getDimCount()))
-                        .containsExactly(1, 0);
+                assertThat(List.of(point.getSize(), point.getTopo().getDimCount())).containsExactly(1, 0);
             }
             assertError(MPI.ERR_ARG, () -> grid.getRank(new int[] {2, 0}), "[2, 0]");
             assertError(MPI.ERR_RANK, () -> grid.getCoords(6));
@@ -79,11 +79,11 @@ class TopologyTest {
         CartComm.createDims(MPI.COMM_WORLD.getSize(), dims);
         for (boolean periodic : new boolean[] {true, false}) {
             try (CartComm grid = MPI.COMM_WORLD.createCart(dims, new boolean[] {periodic, true, false}, false)) {
-                int[] sources = IntStream.range(0, 3)
-                        .flatMap(dimension -> IntStream.of(ends(grid.shift(dimension, 1))))
-                        .toArray();
-                checkNeighbourhood(
-                        grid, sources, IntStream.range(0, 6).map(i -> i ^ 1).toArray(), 6);
+                int[] sources =
+                        IntStream.range(0, 3)
+                                .flatMap(dimension -> IntStream.of(ends(grid.shift(dimension, 1))))
+                                .toArray();
+                checkNeighbourhood(grid, sources, IntStream.range(0, 6).map(i -> i ^ 1).toArray(), 6);
             }
         }
     }
@@ -97,14 +97,8 @@ class TopologyTest {
         try (GraphComm star = MPI.COMM_WORLD.createGraph(index, edges, false)) {
             GraphParms graph = star.getDims();
             assertThat(star.getTopology()).isEqualTo(MPI.GRAPH);
-            assertThat(IntStream.range(0, graph.getIndexCount())
-                            .map(graph::getIndex)
-                            .toArray())
-                    .containsExactly(index);
-            assertThat(IntStream.range(0, graph.getEdgeCount())
-                            .map(graph::getEdge)
-                            .toArray())
-                    .containsExactly(edges);
+            assertThat(IntStream.range(0, graph.getIndexCount()).map(graph::getIndex).toArray()).containsExactly(index);
+            assertThat(IntStream.range(0, graph.getEdgeCount()).map(graph::getEdge).toArray()).containsExactly(edges);
             assertThat(star.map(new int[1], new int[0])).isEqualTo(rank == 0 ? 0 : MPI.UNDEFINED);
             int[] neighbours = rank == 0 ? IntStream.range(1, size).toArray() : new int[1];
             assertThat(star.getNeighbors(rank)).containsExactly(neighbours);
@@ -126,20 +120,26 @@ class TopologyTest {
         int[] targets = {(next + 1) % size, (next + 1) % size};
         int[] in = {previous, previous};
         int[] out = {next, next};
-        List<GraphComm> rings = List.of(
-                MPI.COMM_WORLD.createDistGraph(source, degree, targets, new int[] {next, 50}, MPI.INFO_NULL, false),
-                MPI.COMM_WORLD.createDistGraph(source, degree, targets, MPI.INFO_NULL, false),
-                MPI.COMM_WORLD.createDistGraphAdjacent(
-                        in, new int[] {previous, 50}, out, new int[] {rank, 50}, MPI.INFO_NULL, false),
-                MPI.COMM_WORLD.createDistGraphAdjacent(in, out, MPI.INFO_NULL, false));
+        List<GraphComm> rings =
+                List.of(
+                        MPI.COMM_WORLD.createDistGraph(
+                                source, degree, targets, new int[] {next, 50}, MPI.INFO_NULL, false),
+                        MPI.COMM_WORLD.createDistGraph(source, degree, targets, MPI.INFO_NULL, false),
+                        MPI.COMM_WORLD.createDistGraphAdjacent(
+                                in, new int[] {previous, 50}, out, new int[] {rank, 50}, MPI.INFO_NULL, false),
+                        MPI.COMM_WORLD.createDistGraphAdjacent(in, out, MPI.INFO_NULL, false));
         for (int i = 0; i < rings.size(); i++) {
             try (GraphComm ring = rings.get(i)) {
                 DistGraphNeighbors edges = ring.getDistGraphNeighbors();
                 boolean weighted = i % 2 == 0;
                 assertThat(ring.getTopology()).isEqualTo(MPI.DIST_GRAPH);
                 assertThat(edges.isWeighted()).isEqualTo(weighted);
-                assertThat(List.of(
-                                edges.getInDegree(), edges.getOutDegree(), edges.getSource(1), edges.getDestination(1)))
+                assertThat(
+                                List.of(
+                                        edges.getInDegree(),
+                                        edges.getOutDegree(),
+                                        edges.getSource(1),
+                                        edges.getDestination(1)))
                         .containsExactly(2, 2, previous, next);
                 assertThat(List.of(edges.getSourceWeight(0), edges.getDestinationWeight(0), edges.getSourceWeight(1)))
                         .isEqualTo(weighted ? List.of(previous, rank, 50) : List.of(1, 1, 1));
@@ -203,15 +203,10 @@ class TopologyTest {
     /** Runs all eight collectives, often enough to use shared memory too. Block i is block {@code sentAs[i]} of its source. */
     private static void checkNeighbourhood(Comm comm, int[] sources, int[] sentAs, int outDegree) {
         int in = sources.length;
-        int[] mine = IntStream.range(0, Math.max(1, outDegree))
-                .map(i -> 100 * comm.getRank() + i)
-                .toArray();
-        int[] gathered = IntStream.of(sources)
-                .map(source -> source < 0 ? UNTOUCHED : 100 * source)
-                .toArray();
-        int[] exchanged = IntStream.range(0, in)
-                .map(i -> sources[i] < 0 ? UNTOUCHED : gathered[i] + sentAs[i])
-                .toArray();
+        int[] mine = IntStream.range(0, Math.max(1, outDegree)).map(i -> 100 * comm.getRank() + i).toArray();
+        int[] gathered = IntStream.of(sources).map(source -> source < 0 ? UNTOUCHED : 100 * source).toArray();
+        int[] exchanged =
+                IntStream.range(0, in).map(i -> sources[i] < 0 ? UNTOUCHED : gathered[i] + sentAs[i]).toArray();
         int[] ones = IntStream.generate(() -> 1).limit(in + outDegree).toArray();
         int[] forwards = IntStream.range(0, outDegree).toArray();
         int[] backwards = IntStream.range(0, in).map(i -> in - 1 - i).toArray();
@@ -223,19 +218,12 @@ class TopologyTest {
             comm.neighborAllToAll(mine, 1, MPI.INT, got[2], 1, MPI.INT);
             comm.iNeighborAllToAll(mine, 1, MPI.INT, got[3], 1, MPI.INT).waitFor();
             comm.neighborAllGatherv(mine, 1, MPI.INT, got[4], ones, backwards, MPI.INT);
-            comm.iNeighborAllGatherv(mine, 1, MPI.INT, got[5], ones, backwards, MPI.INT)
-                    .waitFor();
+            comm.iNeighborAllGatherv(mine, 1, MPI.INT, got[5], ones, backwards, MPI.INT).waitFor();
             comm.neighborAllToAllv(mine, ones, forwards, MPI.INT, got[6], ones, backwards, MPI.INT);
-            comm.iNeighborAllToAllv(mine, ones, forwards, MPI.INT, got[7], ones, backwards, MPI.INT)
-                    .waitFor();
+            comm.iNeighborAllToAllv(mine, ones, forwards, MPI.INT, got[7], ones, backwards, MPI.INT).waitFor();
             for (int call = 0; call < got.length; call++) {
                 int[] blocks = got[call];
-                assertThat(
-                                call < 4
-                                        ? blocks
-                                        : IntStream.of(backwards)
-                                                .map(i -> blocks[i])
-                                                .toArray())
+                assertThat(call < 4 ? blocks : IntStream.of(backwards).map(i -> blocks[i]).toArray())
                         .as("call %d", call)
                         .containsExactly(call % 4 < 2 ? gathered : exchanged);
             }

@@ -51,18 +51,20 @@ class ArgumentTest extends WindowSuite {
 
     @Test
     void countsRanksAndDisplacements() {
-        withoutEffect(Sync.LOCK_ALL, () -> {
-            assertRefused(MPI.ERR_COUNT, Call.COUNTED, a -> a.count = -1);
-            assertRefused(MPI.ERR_COUNT, Call.COUNTED, a -> a.targetCount = -1);
-            assertRefused(MPI.ERR_RANK, ALL, a -> a.target = -5);
-            assertRefused(MPI.ERR_RANK, ALL, a -> a.target = size);
-            assertRaises(MPI.ERR_RANK, () -> win.fetchAndAdd(size, 0, 1));
-            assertRaises(MPI.ERR_RANK, () -> win.flush(size));
-            if (setup.flavour() != Flavour.DYNAMIC) {
-                assertRefused(MPI.ERR_DISP, ALL, a -> a.disp = -1);
-                assertRefused(MPI.ERR_RMA_RANGE, ALL, a -> a.disp = Long.MAX_VALUE - 3);
-            }
-        });
+        withoutEffect(
+                Sync.LOCK_ALL,
+                () -> {
+                    assertRefused(MPI.ERR_COUNT, Call.COUNTED, a -> a.count = -1);
+                    assertRefused(MPI.ERR_COUNT, Call.COUNTED, a -> a.targetCount = -1);
+                    assertRefused(MPI.ERR_RANK, ALL, a -> a.target = -5);
+                    assertRefused(MPI.ERR_RANK, ALL, a -> a.target = size);
+                    assertRaises(MPI.ERR_RANK, () -> win.fetchAndAdd(size, 0, 1));
+                    assertRaises(MPI.ERR_RANK, () -> win.flush(size));
+                    if (setup.flavour() != Flavour.DYNAMIC) {
+                        assertRefused(MPI.ERR_DISP, ALL, a -> a.disp = -1);
+                        assertRefused(MPI.ERR_RMA_RANGE, ALL, a -> a.disp = Long.MAX_VALUE - 3);
+                    }
+                });
         assertUsable();
     }
 
@@ -72,43 +74,56 @@ class ArgumentTest extends WindowSuite {
         Datatype derived = committed(Datatype.createContiguous(1, MPI.LONG));
         Datatype freed = committed(Datatype.createContiguous(1, MPI.LONG));
         freed.free();
-        Datatype mixed = committed(
-                Datatype.createStruct(new int[] {1, 1}, new int[] {0, 4}, new Datatype[] {MPI.INT, MPI.FLOAT}));
+        Datatype mixed =
+                committed(
+                        Datatype.createStruct(new int[] {1, 1}, new int[] {0, 4}, new Datatype[] {MPI.INT, MPI.FLOAT}));
         Set<Call> accumulates =
                 EnumSet.of(Call.ACCUMULATE, Call.GET_ACCUMULATE, Call.R_ACCUMULATE, Call.R_GET_ACCUMULATE);
-        withoutEffect(Sync.FENCE, () -> {
-            for (Datatype type : Arrays.asList(null, MPI.DATATYPE_NULL, uncommitted, freed)) {
-                assertRefused(MPI.ERR_TYPE, Call.COUNTED, a -> a.type = type);
-                assertRefused(MPI.ERR_TYPE, ALL, a -> a.targetType = type);
-            }
-            assertRefused(
-                    MPI.ERR_TYPE, EnumSet.of(Call.FETCH_AND_OP, Call.COMPARE_AND_SWAP), a -> a.targetType = derived);
-            Stream.of(Model.values())
-                    .filter(model -> !model.isInteger())
-                    .forEach(model -> assertRefused(
-                            MPI.ERR_TYPE, Set.of(Call.COMPARE_AND_SWAP), a -> a.targetType = model.type()));
-            assertRefused(MPI.ERR_ARG, accumulates, a -> a.type = MPI.DOUBLE);
-            assertRefused(MPI.ERR_ARG, accumulates, a -> a.type = a.targetType = mixed);
-        });
+        withoutEffect(
+                Sync.FENCE,
+                () -> {
+                    for (Datatype type : Arrays.asList(null, MPI.DATATYPE_NULL, uncommitted, freed)) {
+                        assertRefused(MPI.ERR_TYPE, Call.COUNTED, a -> a.type = type);
+                        assertRefused(MPI.ERR_TYPE, ALL, a -> a.targetType = type);
+                    }
+                    assertRefused(
+                            MPI.ERR_TYPE,
+                            EnumSet.of(Call.FETCH_AND_OP, Call.COMPARE_AND_SWAP),
+                            a -> a.targetType = derived);
+                    Stream.of(Model.values())
+                            .filter(model -> !model.isInteger())
+                            .forEach(model ->
+                                    assertRefused(
+                                            MPI.ERR_TYPE,
+                                            Set.of(Call.COMPARE_AND_SWAP),
+                                            a -> a.targetType = model.type()));
+                    assertRefused(MPI.ERR_ARG, accumulates, a -> a.type = MPI.DOUBLE);
+                    assertRefused(MPI.ERR_ARG, accumulates, a -> a.type = a.targetType = mixed);
+                });
     }
 
     @Test
     void operators() {
         Op user = freedLater(new Op(new UserFunction() {}, true));
-        withoutEffect(Sync.LOCK, () -> {
-            assertRefused(MPI.ERR_OP, Call.WITH_OPERATOR, a -> a.op = null);
-            assertRefused(MPI.ERR_OP, Call.WITH_OPERATOR, a -> a.op = user);
-            assertRefused(MPI.ERR_OP, EnumSet.of(Call.ACCUMULATE, Call.R_ACCUMULATE), a -> a.op = MPI.NO_OP);
-            for (Model model : Model.values()) {
-                Stream.of(Model.Operator.values())
-                        .filter(operator -> !model.accepts(operator))
-                        .forEach(operator ->
-                                assertRefused(MPI.ERR_OP, EnumSet.of(Call.ACCUMULATE, Call.FETCH_AND_OP), a -> {
-                                    a.type = a.targetType = model.type();
-                                    a.op = operator.op();
-                                }));
-            }
-        });
+        withoutEffect(
+                Sync.LOCK,
+                () -> {
+                    assertRefused(MPI.ERR_OP, Call.WITH_OPERATOR, a -> a.op = null);
+                    assertRefused(MPI.ERR_OP, Call.WITH_OPERATOR, a -> a.op = user);
+                    assertRefused(MPI.ERR_OP, EnumSet.of(Call.ACCUMULATE, Call.R_ACCUMULATE), a -> a.op = MPI.NO_OP);
+                    for (Model model : Model.values()) {
+                        Stream.of(Model.Operator.values())
+                                .filter(operator -> !model.accepts(operator))
+                                .forEach(operator ->
+                                        assertRefused(
+                                                MPI.ERR_OP,
+                                                EnumSet.of(Call.ACCUMULATE, Call.FETCH_AND_OP),
+                                                a -> {
+                                                    a.type = a.targetType = model.type();
+                                                    a.op = operator.op();
+                                                }));
+                    }
+                });
     }
 
     @Test
@@ -117,32 +132,41 @@ class ArgumentTest extends WindowSuite {
         MemorySegment gone = closed.allocate(8);
         closed.close();
         Set<Call> fetching = EnumSet.complementOf(EnumSet.of(Call.PUT, Call.R_PUT, Call.ACCUMULATE, Call.R_ACCUMULATE));
-        withoutEffect(Sync.POST_START, () -> {
-            for (Object buffer : Arrays.asList(
-                    null, new Long[] {1L}, new long[1][1], "12345678", new byte[7], ByteBuffer.allocate(7), gone)) {
-                assertRefused(
-                        MPI.ERR_BUFFER, EnumSet.complementOf(EnumSet.of(Call.GET, Call.R_GET)), a -> a.origin = buffer);
-                assertRefused(MPI.ERR_BUFFER, fetching, a -> a.result = buffer);
-            }
-            assertRefused(
-                    MPI.ERR_BUFFER,
-                    fetching,
-                    a -> a.result = MPI.newLongBuffer(1).asReadOnlyBuffer());
-            if (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN) {
-                assertRefused(
-                        MPI.ERR_BUFFER,
-                        Call.WITH_OPERATOR,
-                        a -> a.origin = ByteBuffer.allocate(8).putLong(1));
-            }
-        });
+        withoutEffect(
+                Sync.POST_START,
+                () -> {
+                    for (Object buffer :
+                            Arrays.asList(
+                                    null,
+                                    new Long[] {1L},
+                                    new long[1][1],
+                                    "12345678",
+                                    new byte[7],
+                                    ByteBuffer.allocate(7),
+                                    gone)) {
+                        assertRefused(
+                                MPI.ERR_BUFFER,
+                                EnumSet.complementOf(EnumSet.of(Call.GET, Call.R_GET)),
+                                a -> a.origin = buffer);
+                        assertRefused(MPI.ERR_BUFFER, fetching, a -> a.result = buffer);
+                    }
+                    assertRefused(MPI.ERR_BUFFER, fetching, a -> a.result = MPI.newLongBuffer(1).asReadOnlyBuffer());
+                    if (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN) {
+                        assertRefused(
+                                MPI.ERR_BUFFER, Call.WITH_OPERATOR, a -> a.origin = ByteBuffer.allocate(8).putLong(1));
+                    }
+                });
     }
 
     @Test
     void theReceivingSideMayNotBeSmaller() {
-        withoutEffect(Sync.LOCK_ALL, () -> {
-            assertRefused(MPI.ERR_TRUNCATE, EnumSet.of(Call.PUT, Call.R_PUT, Call.ACCUMULATE), a -> a.count = 2);
-            assertRefused(MPI.ERR_TRUNCATE, EnumSet.of(Call.GET, Call.R_GET), a -> a.targetCount = 2);
-        });
+        withoutEffect(
+                Sync.LOCK_ALL,
+                () -> {
+                    assertRefused(
+                            MPI.ERR_TRUNCATE, EnumSet.of(Call.PUT, Call.R_PUT, Call.ACCUMULATE), a -> a.count = 2);
+                    assertRefused(MPI.ERR_TRUNCATE, EnumSet.of(Call.GET, Call.R_GET), a -> a.targetCount = 2);
+                });
     }
 
     @Test
@@ -177,14 +201,15 @@ class ArgumentTest extends WindowSuite {
 
     @Test
     void procNullIsATargetThatNeedsNoEpochAndHasNoMemory() {
-        Runnable everyCall = () -> {
-            for (Call call : ALL) {
-                Call.Arguments arguments = new Call.Arguments(MPI.PROC_NULL, 1000);
-                arguments.result = new long[] {9};
-                call.issue(win, arguments);
-                assertArrayEquals(new long[] {9}, (long[]) arguments.result, call.name());
-            }
-        };
+        Runnable everyCall =
+                () -> {
+                    for (Call call : ALL) {
+                        Call.Arguments arguments = new Call.Arguments(MPI.PROC_NULL, 1000);
+                        arguments.result = new long[] {9};
+                        call.issue(win, arguments);
+                        assertArrayEquals(new long[] {9}, (long[]) arguments.result, call.name());
+                    }
+                };
         everyCall.run();
         win.lock(MPI.LOCK_EXCLUSIVE, MPI.PROC_NULL, 0);
         win.flush(MPI.PROC_NULL);
@@ -199,14 +224,17 @@ class ArgumentTest extends WindowSuite {
         for (Sync sync : List.of(Sync.FENCE, Sync.LOCK)) {
             withoutEffect(
                     sync,
-                    () -> Call.COUNTED.forEach(call -> {
-                        call.issue(win, arguments(a -> {
-                            a.origin = a.result = null;
-                            a.count = a.targetCount = 0;
-                            a.disp += 1000;
-                        }));
-                        call.issue(win, arguments(a -> a.type = a.targetType = empty));
-                    }));
+                    () ->
+                            Call.COUNTED.forEach(call -> {
+                                call.issue(
+                                        win,
+                                        arguments(a -> {
+                                            a.origin = a.result = null;
+                                            a.count = a.targetCount = 0;
+                                            a.disp += 1000;
+                                        }));
+                                call.issue(win, arguments(a -> a.type = a.targetType = empty));
+                            }));
         }
         withoutEffect(Sync.LOCK_ALL, () -> win.put(null, 0, MPI.INT, next, at(next, 0), 0, MPI.DOUBLE));
     }

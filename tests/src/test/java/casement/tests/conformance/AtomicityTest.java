@@ -65,19 +65,19 @@ class AtomicityTest extends WindowSuite {
         int rounds = 40;
         open(4 + 8L * count);
         long[] ones = LongStream.generate(() -> 1).limit(count).toArray();
-        long[] expected =
-                LongStream.generate(() -> (long) rounds * size).limit(count).toArray();
-        epoch(Sync.FENCE, () -> {
-            for (int round = 0; round < rounds; round++) {
-                // Ranks cut the array at different places, so their calls overlap without starting together.
-                int cut = 1 + (round * 131 + rank * 977) % (count - 2);
-                add(ones, cut + 1, count - cut - 1);
-                add(ones, cut, 1);
-                add(ones, 0, cut);
-            }
-        });
-        assertArrayEquals(
-                rank == 0 ? expected : new long[count], local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
+        long[] expected = LongStream.generate(() -> (long) rounds * size).limit(count).toArray();
+        epoch(
+                Sync.FENCE,
+                () -> {
+                    for (int round = 0; round < rounds; round++) {
+                        // Ranks cut the array at different places, so their calls overlap without starting together.
+                        int cut = 1 + (round * 131 + rank * 977) % (count - 2);
+                        add(ones, cut + 1, count - cut - 1);
+                        add(ones, cut, 1);
+                        add(ones, 0, cut);
+                    }
+                });
+        assertArrayEquals(rank == 0 ? expected : new long[count], local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
     }
 
     @Test
@@ -87,20 +87,21 @@ class AtomicityTest extends WindowSuite {
         open(4 + 8L * count);
         long[] ones = LongStream.generate(() -> 1).limit(count).toArray();
         Datatype everyOther = committed(Datatype.createVector(count / 2, 1, 2, MPI.LONG));
-        epoch(Sync.FENCE, () -> {
-            for (int round = rank; round < rank + rounds; round++) {
-                if (round % 2 == 0) {
-                    add(ones, 0, count);
-                } else {
-                    win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 4), 1, everyOther, MPI.SUM);
-                    win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 12), 1, everyOther, MPI.SUM);
-                }
-            }
-        });
+        epoch(
+                Sync.FENCE,
+                () -> {
+                    for (int round = rank; round < rank + rounds; round++) {
+                        if (round % 2 == 0) {
+                            add(ones, 0, count);
+                        } else {
+                            win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 4), 1, everyOther, MPI.SUM);
+                            win.accumulate(ones, count / 2, MPI.LONG, 0, at(0, 12), 1, everyOther, MPI.SUM);
+                        }
+                    }
+                });
         long each = rank == 0 ? (long) rounds * size : 0;
         assertArrayEquals(
-                LongStream.generate(() -> each).limit(count).toArray(),
-                local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
+                LongStream.generate(() -> each).limit(count).toArray(), local.asSlice(4).toArray(JAVA_LONG_UNALIGNED));
     }
 
     private void add(long[] values, int first, int count) {
@@ -180,11 +181,15 @@ class AtomicityTest extends WindowSuite {
         open(8);
         epoch(() -> {
             try (ExecutorService pool = Executors.newFixedThreadPool(threads)) {
-                Runnable count = () -> IntStream.range(0, ROUNDS / 2).forEach(round -> {
-                    win.accumulate(new long[] {1}, 1, MPI.LONG, 0, at(0, 0), 1, MPI.LONG, MPI.SUM);
-                    win.flush(0);
-                    assertTrue(win.fetchAndAdd(0, at(0, 0), 1) > round);
-                });
+                Runnable count =
+                        () ->
+                                IntStream.range(0, ROUNDS / 2)
+                                        .forEach(round -> {
+                                            win.accumulate(
+                                                    new long[] {1}, 1, MPI.LONG, 0, at(0, 0), 1, MPI.LONG, MPI.SUM);
+                                            win.flush(0);
+                                            assertTrue(win.fetchAndAdd(0, at(0, 0), 1) > round);
+                                        });
                 Stream.generate(() -> CompletableFuture.runAsync(count, pool))
                         .limit(threads)
                         .toList()

@@ -108,10 +108,11 @@ class AttributeTest extends WindowSuite {
         assertEquals(30 + rank, win.sharedQuery(rank).get(JAVA_LONG_UNALIGNED, 0));
         long[] seen = win.sharedQuery(next).toArray(JAVA_LONG_UNALIGNED);
         int perNode = size / setup.placement().nodes();
-        boolean mapped = setup.flavour() == Flavour.SHARED
-                || (rank / perNode == next / perNode
-                        && setup.memory() == Memory.LIBRARY
-                        && !setup.placement().settings().containsKey("osc"));
+        boolean mapped =
+                setup.flavour() == Flavour.SHARED
+                        || (rank / perNode == next / perNode
+                                && setup.memory() == Memory.LIBRARY
+                                && !setup.placement().settings().containsKey("osc"));
         assertArrayEquals(mapped ? new long[] {30 + next} : new long[0], seen);
     }
 }

@@ -52,46 +52,42 @@ enum Call {
             case PUT -> win.put(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType);
             case GET -> win.get(a.result, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType);
             case ACCUMULATE ->
-                win.accumulate(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType, a.op);
+                    win.accumulate(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType, a.op);
             case GET_ACCUMULATE ->
-                win.getAccumulate(
-                        a.origin,
-                        a.count,
-                        a.type,
-                        a.result,
-                        a.count,
-                        a.type,
-                        a.target,
-                        a.disp,
-                        a.targetCount,
-                        a.targetType,
-                        a.op);
+                    win.getAccumulate(
+                            a.origin,
+                            a.count,
+                            a.type,
+                            a.result,
+                            a.count,
+                            a.type,
+                            a.target,
+                            a.disp,
+                            a.targetCount,
+                            a.targetType,
+                            a.op);
             case FETCH_AND_OP -> win.fetchAndOp(a.origin, a.result, a.targetType, a.target, a.disp, a.op);
             case COMPARE_AND_SWAP ->
-                win.compareAndSwap(a.origin, new long[2], a.result, a.targetType, a.target, a.disp);
-            case R_PUT ->
-                win.rPut(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType)
-                        .waitFor();
-            case R_GET ->
-                win.rGet(a.result, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType)
-                        .waitFor();
+                    win.compareAndSwap(a.origin, new long[2], a.result, a.targetType, a.target, a.disp);
+            case R_PUT -> win.rPut(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType).waitFor();
+            case R_GET -> win.rGet(a.result, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType).waitFor();
             case R_ACCUMULATE ->
-                win.rAccumulate(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType, a.op)
-                        .waitFor();
+                    win.rAccumulate(a.origin, a.count, a.type, a.target, a.disp, a.targetCount, a.targetType, a.op)
+                            .waitFor();
             case R_GET_ACCUMULATE ->
-                win.rGetAccumulate(
-                                a.origin,
-                                a.count,
-                                a.type,
-                                a.result,
-                                a.count,
-                                a.type,
-                                a.target,
-                                a.disp,
-                                a.targetCount,
-                                a.targetType,
-                                a.op)
-                        .waitFor();
+                    win.rGetAccumulate(
+                                    a.origin,
+                                    a.count,
+                                    a.type,
+                                    a.result,
+                                    a.count,
+                                    a.type,
+                                    a.target,
+                                    a.disp,
+                                    a.targetCount,
+                                    a.targetType,
+                                    a.op)
+                            .waitFor();
         }
     }
 }

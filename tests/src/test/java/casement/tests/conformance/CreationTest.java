@@ -36,12 +36,13 @@ class CreationTest extends WindowSuite {
         Win make(long bytes, int dispUnit, Info info, Comm comm);
     }
 
-    private static final List<Factory> SIZED = List.of(
-            Win::allocate,
-            Win::allocateShared,
-            (bytes, unit, info, comm) -> new Win(MPI.newByteBuffer(8), (int) bytes, unit, info, comm),
-            (bytes, unit, info, comm) ->
-                    new Win((int) bytes, unit, info, comm, MPI.newByteBuffer(0), Win.FLAVOR_PRIVATE));
+    private static final List<Factory> SIZED =
+            List.of(
+                    Win::allocate,
+                    Win::allocateShared,
+                    (bytes, unit, info, comm) -> new Win(MPI.newByteBuffer(8), (int) bytes, unit, info, comm),
+                    (bytes, unit, info, comm) ->
+                            new Win((int) bytes, unit, info, comm, MPI.newByteBuffer(0), Win.FLAVOR_PRIVATE));
 
     private Intracomm comm;
 
@@ -97,11 +98,7 @@ class CreationTest extends WindowSuite {
     @Test
     void aSharedWindowNeedsRanksThatShareMemory() {
         if (setup.sharesMemory()) {
-            assertEquals(
-                    8,
-                    watched(Win.allocateShared(8, 1, MPI.INFO_NULL, comm))
-                            .sharedQuery(next)
-                            .byteSize());
+            assertEquals(8, watched(Win.allocateShared(8, 1, MPI.INFO_NULL, comm)).sharedQuery(next).byteSize());
         } else {
             assertRefused(MPI.ERR_RMA_SHARED, () -> Win.allocateShared(8, 1, MPI.INFO_NULL, comm));
         }
@@ -115,8 +112,7 @@ class CreationTest extends WindowSuite {
         Win allocated = watched(new Win(3, 2, MPI.INFO_NULL, comm, untouched, Win.FLAVOR_PRIVATE));
         assertEquals(List.of(100, 4), List.of(created.getAttr(MPI.WIN_SIZE), created.getAttr(MPI.WIN_DISP_UNIT)));
         assertEquals(List.of(24, 16), List.of(allocated.getAttr(MPI.WIN_SIZE), allocated.getAttr(MPI.WIN_DISP_UNIT)));
-        assertEquals(
-                Flavour.DYNAMIC.code(), watched(new Win(MPI.INFO_NULL, comm)).getAttr(MPI.WIN_CREATE_FLAVOR));
+        assertEquals(Flavour.DYNAMIC.code(), watched(new Win(MPI.INFO_NULL, comm)).getAttr(MPI.WIN_CREATE_FLAVOR));
         created.fence(0);
         created.putInt(next, 24, 9);
         created.fence(0);
@@ -170,9 +166,8 @@ class CreationTest extends WindowSuite {
     @Test
     void ranksMayBringDifferentKindsOfMemoryAndShareItBetweenWindows() {
         MemorySegment memory = rank % 2 == 0 ? allocate(8L * size) : MemorySegment.ofArray(new long[size]);
-        List<Win> windows = Stream.generate(() -> watched(Win.create(memory, 8, MPI.INFO_NULL, comm)))
-                .limit(size)
-                .toList();
+        List<Win> windows =
+                Stream.generate(() -> watched(Win.create(memory, 8, MPI.INFO_NULL, comm))).limit(size).toList();
         try (Win.Epoch _ = windows.get(rank).lockAll(0)) {
             IntStream.range(0, size).forEach(target -> windows.get(rank).putLong(target, rank, rank));
         }

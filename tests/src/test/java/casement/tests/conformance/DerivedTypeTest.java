@@ -86,8 +86,19 @@ class DerivedTypeTest extends WindowSuite {
         Datatype origin = indexed(new int[] {1, 2}, 3, 0);
         Datatype everyOther = committed(Datatype.createVector(3, 1, 2, MPI.INT));
         Datatype target = indexed(new int[] {2, 1}, 4, 1);
-        epoch(() -> win.getAccumulate(
-                new int[] {100, 200, 0, 300}, 1, origin, result, 1, everyOther, next, at(next, 0), 1, target, MPI.SUM));
+        epoch(() ->
+                win.getAccumulate(
+                        new int[] {100, 200, 0, 300},
+                        1,
+                        origin,
+                        result,
+                        1,
+                        everyOther,
+                        next,
+                        at(next, 0),
+                        1,
+                        target,
+                        MPI.SUM));
         assertArrayEquals(new int[] {14, -1, 15, -1, 11}, result);
         assertArrayEquals(new int[] {10, 211, 12, 13, 314, 115}, localInts());
     }
@@ -121,8 +132,10 @@ class DerivedTypeTest extends WindowSuite {
 
     @Test
     void nestedStructsLeaveTheirGapsAlone() {
-        Datatype inner = freedLater(
-                Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.SHORT, MPI.DOUBLE}));
+        Datatype inner =
+                freedLater(
+                        Datatype.createStruct(
+                                new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.SHORT, MPI.DOUBLE}));
         Datatype outer =
                 committed(Datatype.createStruct(new int[] {1, 2}, new int[] {1, 8}, new Datatype[] {MPI.BYTE, inner}));
         open(80);
@@ -161,8 +174,7 @@ class DerivedTypeTest extends WindowSuite {
     void aTypeMayBeFreedWhileItsIrregularTransferIsPending() {
         int blocks = 20_000;
         int[] lengths = IntStream.range(0, blocks).map(i -> 1 + i * i % 3).toArray();
-        int[] starts =
-                IntStream.range(0, blocks).map(i -> 6 * i + i * i % 7 % 3).toArray();
+        int[] starts = IntStream.range(0, blocks).map(i -> 6 * i + i * i % 7 % 3).toArray();
         int count = IntStream.of(lengths).sum();
         open(24L * blocks);
         int[] back = new int[count];
@@ -192,8 +204,7 @@ class DerivedTypeTest extends WindowSuite {
             win.flushLocal(next);
             Arrays.fill(values, -1);
         });
-        assertArrayEquals(
-                IntStream.range(0, 2 * count).map(i -> i % 2 == 0 ? i : 0).toArray(), localInts());
+        assertArrayEquals(IntStream.range(0, 2 * count).map(i -> i % 2 == 0 ? i : 0).toArray(), localInts());
     }
 
     @Test
@@ -214,16 +225,16 @@ class DerivedTypeTest extends WindowSuite {
         store(MemorySegment.ofArray(old));
         byte[] operands = packedPairs(count, i -> i, 7);
         byte[] fetched = new byte[old.length];
-        epoch(() -> win.getAccumulate(
-                operands, count, packed, fetched, count, packed, next, at(next, 0), count, packed, MPI.MAXLOC));
+        epoch(() ->
+                win.getAccumulate(
+                        operands, count, packed, fetched, count, packed, next, at(next, 0), count, packed, MPI.MAXLOC));
         assertArrayEquals(old, fetched);
         assertArrayEquals(packedPairs(count, i -> i % 2 == 0 ? 100 + i : i, 7), localBytes());
     }
 
     private static byte[] packedPairs(int count, IntToDoubleFunction value, int index) {
         ByteBuffer pairs = ByteBuffer.allocate(12 * count).order(ByteOrder.nativeOrder());
-        IntStream.range(0, count)
-                .forEach(i -> pairs.putDouble(value.applyAsDouble(i)).putInt(index));
+        IntStream.range(0, count).forEach(i -> pairs.putDouble(value.applyAsDouble(i)).putInt(index));
         return pairs.array();
     }
 }

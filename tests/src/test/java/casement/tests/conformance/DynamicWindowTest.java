@@ -41,8 +41,13 @@ class DynamicWindowTest extends WindowSuite {
         MemorySegment memory = region(64);
         long middle = win.attach(memory.asSlice(16, 16));
         assertTrue(middle > 0);
-        for (MemorySegment overlapping : List.of(
-                memory, memory.asSlice(16, 16), memory.asSlice(0, 17), memory.asSlice(31, 2), memory.asSlice(20, 4))) {
+        for (MemorySegment overlapping :
+                List.of(
+                        memory,
+                        memory.asSlice(16, 16),
+                        memory.asSlice(0, 17),
+                        memory.asSlice(31, 2),
+                        memory.asSlice(20, 4))) {
             assertRaises(MPI.ERR_RMA_ATTACH, () -> win.attach(overlapping));
         }
         win.attach(memory.asSlice(0, 16));
@@ -128,14 +133,17 @@ class DynamicWindowTest extends WindowSuite {
             assertRaises(
                     MPI.ERR_RMA_RANGE,
                     Handler.WINDOW,
-                    () -> epoch(sync, () -> {
-                        put(next, 0, 1);
-                        try {
-                            win.putLong(next, stale, -1);
-                        } finally {
-                            put(next, 8, 2);
-                        }
-                    }),
+                    () ->
+                            epoch(
+                                    sync,
+                                    () -> {
+                                        put(next, 0, 1);
+                                        try {
+                                            win.putLong(next, stale, -1);
+                                        } finally {
+                                            put(next, 8, 2);
+                                        }
+                                    }),
                     sync);
             assertArrayEquals(new long[] {1, 2}, localLongs(), sync.name());
             try (Win.Epoch _ = win.lock(MPI.LOCK_EXCLUSIVE, rank, 0)) {
@@ -161,13 +169,15 @@ class DynamicWindowTest extends WindowSuite {
                     win.detach(memory);
                     memory.fill((byte) 0);
                 } else {
-                    assertRaises(MPI.ERR_RMA_RANGE, () -> {
-                        while (true) {
-                            win.accumulate(ones, bytes, MPI.BYTE, 0, target, bytes, MPI.BYTE, MPI.BOR);
-                            win.flush(0);
-                            Thread.yield();
-                        }
-                    });
+                    assertRaises(
+                            MPI.ERR_RMA_RANGE,
+                            () -> {
+                                while (true) {
+                                    win.accumulate(ones, bytes, MPI.BYTE, 0, target, bytes, MPI.BYTE, MPI.BOR);
+                                    win.flush(0);
+                                    Thread.yield();
+                                }
+                            });
                 }
             });
             assertArrayEquals(new byte[bytes], memory.toArray(JAVA_BYTE));

@@ -43,24 +43,24 @@ class EpochStateTest extends WindowSuite {
             case POST -> List.of(() -> win.post(group(previous), 0));
             case WAIT -> List.of(win::waitFor, win::test);
             case LOCK ->
-                List.of(
-                        () -> win.lock(MPI.LOCK_SHARED, next, MPI.MODE_NOCHECK),
-                        () -> win.lock(MPI.LOCK_EXCLUSIVE, next, 0));
+                    List.of(
+                            () -> win.lock(MPI.LOCK_SHARED, next, MPI.MODE_NOCHECK),
+                            () -> win.lock(MPI.LOCK_EXCLUSIVE, next, 0));
             case UNLOCK -> List.of(() -> win.unlock(next));
             case LOCK_ALL -> List.of(() -> win.lockAll(0));
             case UNLOCK_ALL -> List.of(win::unlockAll);
             case FLUSH -> List.of(() -> win.flush(next), () -> win.flushLocal(next));
             case FLUSH_ALL -> List.of(win::flushAll, win::flushLocalAll);
             case ACCESS ->
-                Stream.concat(
-                                Stream.of(Call.values())
-                                        .<Executable>map(call -> () -> call.issue(win, next, at(next, 8))),
-                                Stream.<Executable>of(
-                                        () -> win.putLong(next, at(next, 8), 1),
-                                        () -> win.getLong(next, at(next, 8)),
-                                        () -> win.fetchAndAdd(next, at(next, 8), 1),
-                                        () -> win.put(null, 0, MPI.LONG, next, at(next, 8), 0, MPI.LONG)))
-                        .toList();
+                    Stream.concat(
+                                    Stream.of(Call.values())
+                                            .<Executable>map(call -> () -> call.issue(win, next, at(next, 8))),
+                                    Stream.<Executable>of(
+                                            () -> win.putLong(next, at(next, 8), 1),
+                                            () -> win.getLong(next, at(next, 8)),
+                                            () -> win.fetchAndAdd(next, at(next, 8), 1),
+                                            () -> win.put(null, 0, MPI.LONG, next, at(next, 8), 0, MPI.LONG)))
+                            .toList();
             case FREE -> List.of(win::free);
         };
     }

@@ -29,9 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class LifetimeTest extends WindowSuite {
     @Test
     void aNewWindowIsFatalWhateverItsCommunicatorIs() {
-        assertSame(
-                MPI.ERRORS_ARE_FATAL,
-                freedLater(Win.createDynamic(MPI.INFO_NULL, world)).getErrhandler());
+        assertSame(MPI.ERRORS_ARE_FATAL, freedLater(Win.createDynamic(MPI.INFO_NULL, world)).getErrhandler());
     }
 
     @Test
@@ -47,10 +45,11 @@ class LifetimeTest extends WindowSuite {
     @Test
     void aHandlerMayCallMpiAndCannotHideTheError() {
         open(8);
-        win.setErrhandler(Errhandler.of(_ -> {
-            world.barrier();
-            throw new IllegalStateException("from the handler");
-        }));
+        win.setErrhandler(
+                Errhandler.of(_ -> {
+                    world.barrier();
+                    throw new IllegalStateException("from the handler");
+                }));
         assertThat(assertThrows(RuntimeException.class, win::complete))
                 .hasStackTraceContaining("from the handler")
                 .hasStackTraceContaining("Win.complete");
@@ -76,36 +75,37 @@ class LifetimeTest extends WindowSuite {
         for (Call call : Call.values()) {
             assertRaises(MPI.ERR_WIN, Handler.WORLD, () -> call.issue(win, next, 0), call);
         }
-        List<Executable> calls = List.of(
-                win::free,
-                () -> win.fence(0),
-                () -> win.post(MPI.GROUP_EMPTY, 0),
-                () -> win.start(MPI.GROUP_EMPTY, 0),
-                win::complete,
-                win::waitFor,
-                win::test,
-                () -> win.lock(MPI.LOCK_SHARED, 0, 0),
-                () -> win.unlock(0),
-                () -> win.lockAll(0),
-                win::unlockAll,
-                () -> win.flush(0),
-                win::flushAll,
-                () -> win.flushLocal(0),
-                win::flushLocalAll,
-                win::sync,
-                () -> win.attach(null),
-                () -> win.detach(null),
-                win::memory,
-                () -> win.sharedQuery(0),
-                win::getGroup,
-                win::getName,
-                win::getInfo,
-                win::getErrhandler,
-                () -> win.setErrhandler(MPI.ERRORS_RETURN),
-                () -> win.getAttr(MPI.WIN_SIZE),
-                () -> win.getLong(0, 0),
-                () -> win.put(null, -1, null, -5, -1, -1, null),
-                () -> win.waitUntil(0, Comparison.EQ, 0));
+        List<Executable> calls =
+                List.of(
+                        win::free,
+                        () -> win.fence(0),
+                        () -> win.post(MPI.GROUP_EMPTY, 0),
+                        () -> win.start(MPI.GROUP_EMPTY, 0),
+                        win::complete,
+                        win::waitFor,
+                        win::test,
+                        () -> win.lock(MPI.LOCK_SHARED, 0, 0),
+                        () -> win.unlock(0),
+                        () -> win.lockAll(0),
+                        win::unlockAll,
+                        () -> win.flush(0),
+                        win::flushAll,
+                        () -> win.flushLocal(0),
+                        win::flushLocalAll,
+                        win::sync,
+                        () -> win.attach(null),
+                        () -> win.detach(null),
+                        win::memory,
+                        () -> win.sharedQuery(0),
+                        win::getGroup,
+                        win::getName,
+                        win::getInfo,
+                        win::getErrhandler,
+                        () -> win.setErrhandler(MPI.ERRORS_RETURN),
+                        () -> win.getAttr(MPI.WIN_SIZE),
+                        () -> win.getLong(0, 0),
+                        () -> win.put(null, -1, null, -5, -1, -1, null),
+                        () -> win.waitUntil(0, Comparison.EQ, 0));
         calls.forEach(call -> assertRaises(MPI.ERR_WIN, Handler.WORLD, call, "call " + calls.indexOf(call)));
     }
 
@@ -113,12 +113,15 @@ class LifetimeTest extends WindowSuite {
     void closeWithAnEpochOpenRunsNoHandlerAndHidesNoException() {
         open(8);
         Win window = win;
-        IllegalStateException thrown = assertThrows(IllegalStateException.class, () -> {
-            try (window) {
-                window.lockAll(0);
-                throw new IllegalStateException();
-            }
-        });
+        IllegalStateException thrown =
+                assertThrows(
+                        IllegalStateException.class,
+                        () -> {
+                            try (window) {
+                                window.lockAll(0);
+                                throw new IllegalStateException();
+                            }
+                        });
         assertEquals(MPI.ERR_RMA_SYNC, ((MPIException) thrown.getSuppressed()[0]).getErrorClass());
         win.unlockAll();
         assertUsable();

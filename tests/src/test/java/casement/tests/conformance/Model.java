@@ -177,11 +177,12 @@ public enum Model {
 
     private void pair(Operator operator, ByteBuffer target, ByteBuffer operand, int at) {
         long best = scalar(operator, read(target, at), read(operand, at));
-        int index = Stream.of(target, operand)
-                .filter(side -> read(side, at) == best)
-                .mapToInt(side -> side.getInt(at + secondAt()))
-                .min()
-                .orElseThrow();
+        int index =
+                Stream.of(target, operand)
+                        .filter(side -> read(side, at) == best)
+                        .mapToInt(side -> side.getInt(at + secondAt()))
+                        .min()
+                        .orElseThrow();
         write(target, at, best);
         target.putInt(at + secondAt(), index);
     }

@@ -24,44 +24,49 @@ class OneValueTest extends WindowSuite {
         open(21);
         for (Sync sync : Sync.values()) {
             local.fill((byte) 0);
-            epoch(sync, () -> {
-                long wide = at(next, 0);
-                assertEquals(0, win.fetchAndAdd(next, wide, 1L << 40));
-                assertEquals(1L << 40, win.compareAndSwap(next, wide, 0, 5));
-                assertEquals(1L << 40, win.compareAndSwap(next, wide, 1L << 40, -6));
-                assertEquals(-6, win.getLong(next, wide));
+            epoch(
+                    sync,
+                    () -> {
+                        long wide = at(next, 0);
+                        assertEquals(0, win.fetchAndAdd(next, wide, 1L << 40));
+                        assertEquals(1L << 40, win.compareAndSwap(next, wide, 0, 5));
+                        assertEquals(1L << 40, win.compareAndSwap(next, wide, 1L << 40, -6));
+                        assertEquals(-6, win.getLong(next, wide));
 
-                long narrow = at(next, 8);
-                assertEquals(0, win.fetchAndAddInt(next, narrow, -3));
-                assertEquals(-3, win.compareAndSwapInt(next, narrow, 3, 5));
-                assertEquals(-3, win.compareAndSwapInt(next, narrow, -3, -9));
-                assertEquals(-9, win.getInt(next, narrow));
+                        long narrow = at(next, 8);
+                        assertEquals(0, win.fetchAndAddInt(next, narrow, -3));
+                        assertEquals(-3, win.compareAndSwapInt(next, narrow, 3, 5));
+                        assertEquals(-3, win.compareAndSwapInt(next, narrow, -3, -9));
+                        assertEquals(-9, win.getInt(next, narrow));
 
-                long real = at(next, 13);
-                assertEquals(0, win.fetchAndAddDouble(next, real, 1.5));
-                assertEquals(1.5, win.fetchAndAddDouble(next, real, 0.25));
-                assertEquals(1.75, win.getDouble(next, real));
-            });
+                        long real = at(next, 13);
+                        assertEquals(0, win.fetchAndAddDouble(next, real, 1.5));
+                        assertEquals(1.5, win.fetchAndAddDouble(next, real, 0.25));
+                        assertEquals(1.75, win.getDouble(next, real));
+                    });
             assertHolds(-6, -9, 1.75);
-            epoch(sync, () -> {
-                win.putLong(next, at(next, 0), Long.MIN_VALUE);
-                win.putInt(next, at(next, 8), -1);
-                win.putDouble(next, at(next, 13), -0.1);
-            });
+            epoch(
+                    sync,
+                    () -> {
+                        win.putLong(next, at(next, 0), Long.MIN_VALUE);
+                        win.putInt(next, at(next, 8), -1);
+                        win.putDouble(next, at(next, 13), -0.1);
+                    });
             assertHolds(Long.MIN_VALUE, -1, -0.1);
-            epoch(sync, () -> {
-                win.addLong(next, at(next, 0), 3);
-                win.addInt(next, at(next, 8), 5);
-                win.addDouble(next, at(next, 13), 2);
-            });
+            epoch(
+                    sync,
+                    () -> {
+                        win.addLong(next, at(next, 0), 3);
+                        win.addInt(next, at(next, 8), 5);
+                        win.addDouble(next, at(next, 13), 2);
+                    });
             assertHolds(Long.MIN_VALUE + 3, 4, -0.1 + 2);
         }
     }
 
     private void assertHolds(long wide, int narrow, double real) {
         ByteBuffer expected = ByteBuffer.allocate(21).order(ByteOrder.nativeOrder());
-        assertArrayEquals(
-                expected.putLong(wide).putInt(narrow).putDouble(13, real).array(), localBytes());
+        assertArrayEquals(expected.putLong(wide).putInt(narrow).putDouble(13, real).array(), localBytes());
     }
 
     @Test
@@ -102,8 +107,7 @@ class OneValueTest extends WindowSuite {
             win.putSignal(new long[] {rank}, 1, MPI.LONG, 0, at(0, 8 + 8L * rank), 1, MPI.LONG, at(0, 0), 1, MPI.SUM);
             if (rank == 0) {
                 assertEquals(size, win.waitUntil(at(0, 0), Comparison.GT, size - 1));
-                assertArrayEquals(
-                        LongStream.range(0, size).toArray(), local.asSlice(8).toArray(JAVA_LONG_UNALIGNED));
+                assertArrayEquals(LongStream.range(0, size).toArray(), local.asSlice(8).toArray(JAVA_LONG_UNALIGNED));
             }
         });
     }
@@ -111,13 +115,14 @@ class OneValueTest extends WindowSuite {
     @Test
     void waitUntilReturnsTheFirstValueThatSatisfiesItsComparison() {
         record Case(Comparison comparison, long fails, long holds) {}
-        List<Case> cases = List.of(
-                new Case(Comparison.EQ, 6, 5),
-                new Case(Comparison.NE, 5, 4),
-                new Case(Comparison.GT, 5, 6),
-                new Case(Comparison.GE, -1, 5),
-                new Case(Comparison.LT, 5, -1),
-                new Case(Comparison.LE, 6, 5));
+        List<Case> cases =
+                List.of(
+                        new Case(Comparison.EQ, 6, 5),
+                        new Case(Comparison.NE, 5, 4),
+                        new Case(Comparison.GT, 5, 6),
+                        new Case(Comparison.GE, -1, 5),
+                        new Case(Comparison.LT, 5, -1),
+                        new Case(Comparison.LE, 6, 5));
         open(8);
         for (Case test : cases) {
             store(0, test.fails);
@@ -153,10 +158,21 @@ class OneValueTest extends WindowSuite {
             LongBuffer data = MPI.newLongBuffer(count);
             int errors = 0;
             win.lockAll(0);
-            for (Runnable call : List.<Runnable>of(
-                    () -> win.putSignal(
-                            data, count, MPI.LONG, next, at(next, 8), count, MPI.LONG, at(next, 0), 1, MPI.SUM),
-                    win::unlockAll)) {
+            for (Runnable call :
+                    List.<Runnable>of(
+                            () ->
+                                    win.putSignal(
+                                            data,
+                                            count,
+                                            MPI.LONG,
+                                            next,
+                                            at(next, 8),
+                                            count,
+                                            MPI.LONG,
+                                            at(next, 0),
+                                            1,
+                                            MPI.SUM),
+                            win::unlockAll)) {
                 try {
                     call.run();
                 } catch (MPIException refused) {

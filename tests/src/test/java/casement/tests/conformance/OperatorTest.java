@@ -50,17 +50,13 @@ class OperatorTest extends WindowSuite {
         }
         open((long) SLOT * cases.size());
         cases.forEach(test -> local.asSlice(test.offset).copyFrom(MemorySegment.ofArray(test.initial())));
-        List<byte[]> results = cases.stream()
-                .map(test -> new byte[count * test.model.extent()])
-                .toList();
+        List<byte[]> results = cases.stream().map(test -> new byte[count * test.model.extent()]).toList();
         epoch(() -> IntStream.range(0, cases.size()).forEach(i -> accumulate.issue(cases.get(i), results.get(i))));
         for (int i = 0; i < cases.size(); i++) {
             Case test = cases.get(i);
             byte[] expected = test.model.apply(test.operator, test.initial(), test.operand());
             assertArrayEquals(
-                    Arrays.copyOf(expected, SLOT),
-                    local.asSlice(test.offset, SLOT).toArray(JAVA_BYTE),
-                    test::toString);
+                    Arrays.copyOf(expected, SLOT), local.asSlice(test.offset, SLOT).toArray(JAVA_BYTE), test::toString);
             if (fetches) {
                 assertArrayEquals(test.initial(), results.get(i), test::toString);
             }
@@ -70,31 +66,44 @@ class OperatorTest extends WindowSuite {
     @Test
     void accumulate() {
         for (int count : new int[] {1, COUNT}) {
-            check(count, false, (test, _) -> {
-                Datatype type = test.model.type();
-                win.accumulate(
-                        test.operand(), count, type, next, at(next, test.offset), count, type, test.operator.op());
-            });
+            check(
+                    count,
+                    false,
+                    (test, _) -> {
+                        Datatype type = test.model.type();
+                        win.accumulate(
+                                test.operand(),
+                                count,
+                                type,
+                                next,
+                                at(next, test.offset),
+                                count,
+                                type,
+                                test.operator.op());
+                    });
         }
     }
 
     @Test
     void getAccumulate() {
-        check(COUNT, true, (test, result) -> {
-            Datatype type = test.model.type();
-            win.getAccumulate(
-                    test.operand(),
-                    COUNT,
-                    type,
-                    result,
-                    COUNT,
-                    type,
-                    next,
-                    at(next, test.offset),
-                    COUNT,
-                    type,
-                    test.operator.op());
-        });
+        check(
+                COUNT,
+                true,
+                (test, result) -> {
+                    Datatype type = test.model.type();
+                    win.getAccumulate(
+                            test.operand(),
+                            COUNT,
+                            type,
+                            result,
+                            COUNT,
+                            type,
+                            next,
+                            at(next, test.offset),
+                            COUNT,
+                            type,
+                            test.operator.op());
+                });
     }
 
     @Test
@@ -102,8 +111,14 @@ class OperatorTest extends WindowSuite {
         check(
                 1,
                 true,
-                (test, result) -> win.fetchAndOp(
-                        test.operand(), result, test.model.type(), next, at(next, test.offset), test.operator.op()));
+                (test, result) ->
+                        win.fetchAndOp(
+                                test.operand(),
+                                result,
+                                test.model.type(),
+                                next,
+                                at(next, test.offset),
+                                test.operator.op()));
     }
 
     @Test
@@ -133,8 +148,7 @@ class OperatorTest extends WindowSuite {
         epoch(() -> {
             win.getAccumulate(
                     null, 0, MPI.DATATYPE_NULL, got[0], 1, MPI.LONG, next, at(next, 0), 1, MPI.LONG, MPI.NO_OP);
-            win.rGetAccumulate(null, 0, null, got[1], 1, MPI.LONG, next, at(next, 0), 1, MPI.LONG, MPI.NO_OP)
-                    .waitFor();
+            win.rGetAccumulate(null, 0, null, got[1], 1, MPI.LONG, next, at(next, 0), 1, MPI.LONG, MPI.NO_OP).waitFor();
             win.fetchAndOp(null, got[2], MPI.LONG, next, at(next, 0), MPI.NO_OP);
         });
         assertArrayEquals(new long[][] {{70 + next}, {70 + next}, {70 + next}}, got);

@@ -58,8 +58,7 @@ class OriginBufferTest extends WindowSuite {
             win.put(plain, bytes, MPI.BYTE, next, at(next, bytes), bytes, MPI.BYTE);
             win.accumulate(atomic, bytes, MPI.BYTE, next, at(next, 2L * bytes), bytes, MPI.BYTE, MPI.BXOR);
         });
-        byte[] expected =
-                ByteBuffer.allocate(3 * bytes).put(data).put(data).put(data).array();
+        byte[] expected = ByteBuffer.allocate(3 * bytes).put(data).put(data).put(data).array();
         assertArrayEquals(expected, localBytes(), plain.getClass().getName());
     }
 
@@ -84,19 +83,28 @@ class OriginBufferTest extends WindowSuite {
         for (int count : new int[] {1, 300_000}) {
             open(8L * count);
             long[] values = new long[count];
-            List<Runnable> ways = List.of(
-                    () -> win.rPut(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG)
-                            .waitFor(),
-                    () -> win.rAccumulate(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG, MPI.SUM)
-                            .waitFor(),
-                    () -> {
-                        put(next, 0, values);
-                        win.flushLocal(next);
-                    },
-                    () -> {
-                        win.accumulate(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG, MPI.SUM);
-                        win.flushLocalAll();
-                    });
+            List<Runnable> ways =
+                    List.of(
+                            () -> win.rPut(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG).waitFor(),
+                            () ->
+                                    win.rAccumulate(
+                                                    values,
+                                                    count,
+                                                    MPI.LONG,
+                                                    next,
+                                                    at(next, 0),
+                                                    count,
+                                                    MPI.LONG,
+                                                    MPI.SUM)
+                                            .waitFor(),
+                            () -> {
+                                put(next, 0, values);
+                                win.flushLocal(next);
+                            },
+                            () -> {
+                                win.accumulate(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG, MPI.SUM);
+                                win.flushLocalAll();
+                            });
             long[] expected = LongStream.rangeClosed(1, count).toArray();
             for (Runnable way : ways) {
                 local.fill((byte) 0);
@@ -156,8 +164,7 @@ class OriginBufferTest extends WindowSuite {
         long[] values = LongStream.range(0, count).toArray();
         long[] back = new long[count];
         epoch(() -> {
-            win.rPut(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG)
-                    .free();
+            win.rPut(values, count, MPI.LONG, next, at(next, 0), count, MPI.LONG).free();
             win.flush(next);
             Request request = win.rGet(back, count, MPI.LONG, next, at(next, 0), count, MPI.LONG);
             assertRaises(MPI.ERR_REQUEST, request::cancel);

@@ -40,12 +40,14 @@ class PassiveTargetTest extends WindowSuite {
     @Test
     void sharedLocksAreHeldTogether() {
         open(8);
-        epoch(Sync.LOCK, () -> {
-            for (int target = 0; target < size; target++) {
-                win.fetchAndAdd(target, at(target, 0), 1);
-            }
-            world.barrier();
-        });
+        epoch(
+                Sync.LOCK,
+                () -> {
+                    for (int target = 0; target < size; target++) {
+                        win.fetchAndAdd(target, at(target, 0), 1);
+                    }
+                    world.barrier();
+                });
         assertEquals(size, load(0));
     }
 
@@ -69,9 +71,7 @@ class PassiveTargetTest extends WindowSuite {
             win.unlock(0);
         } else {
             // Odd ranks send more than travels with a lock request.
-            long[] ones = LongStream.generate(() -> 1)
-                    .limit(rank % 2 == 1 ? count : 1)
-                    .toArray();
+            long[] ones = LongStream.generate(() -> 1).limit(rank % 2 == 1 ? count : 1).toArray();
             try (Win.Epoch _ = win.lock(rank == 2 ? MPI.LOCK_EXCLUSIVE : MPI.LOCK_SHARED, 0, 0)) {
                 win.accumulate(ones, ones.length, MPI.LONG, 0, at(0, 0), ones.length, MPI.LONG, MPI.SUM);
             }
@@ -158,12 +158,14 @@ class PassiveTargetTest extends WindowSuite {
     @Test
     void anEpochIsClosedOnceAndWhenAnExceptionPassesThrough() {
         open(8);
-        assertThrows(IllegalStateException.class, () -> {
-            try (Win.Epoch _ = win.lock(MPI.LOCK_EXCLUSIVE, next, 0)) {
-                put(next, 0, 4);
-                throw new IllegalStateException();
-            }
-        });
+        assertThrows(
+                IllegalStateException.class,
+                () -> {
+                    try (Win.Epoch _ = win.lock(MPI.LOCK_EXCLUSIVE, next, 0)) {
+                        put(next, 0, 4);
+                        throw new IllegalStateException();
+                    }
+                });
         world.barrier();
         assertEquals(4, load(0));
         try (Win.Epoch _ = win.lockAll(MPI.MODE_NOCHECK)) {

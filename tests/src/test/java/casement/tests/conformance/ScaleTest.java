@@ -26,15 +26,15 @@ class ScaleTest extends WindowSuite {
         open(16L * count);
         long[][] got = new long[count][];
         store(MemorySegment.ofArray(LongStream.range(0, count).toArray()));
-        epoch(Sync.POST_START, () -> {
-            for (int i = 0; i < count; i++) {
-                got[i] = get(next, 8L * i, 1);
-                put(next, 8L * (count + i), count + i);
-            }
-        });
-        assertArrayEquals(
-                LongStream.range(0, count).toArray(),
-                Stream.of(got).mapToLong(one -> one[0]).toArray());
+        epoch(
+                Sync.POST_START,
+                () -> {
+                    for (int i = 0; i < count; i++) {
+                        got[i] = get(next, 8L * i, 1);
+                        put(next, 8L * (count + i), count + i);
+                    }
+                });
+        assertArrayEquals(LongStream.range(0, count).toArray(), Stream.of(got).mapToLong(one -> one[0]).toArray());
         assertArrayEquals(LongStream.range(0, 2L * count).toArray(), localLongs());
     }
 
@@ -46,20 +46,26 @@ class ScaleTest extends WindowSuite {
         MemorySegment got = allocate(1000L * bytes);
         epoch(
                 Sync.FENCE,
-                () -> IntStream.range(0, 1000)
-                        .forEach(i ->
-                                win.get(got.asSlice((long) i * bytes), bytes, MPI.BYTE, next, 0, bytes, MPI.BYTE)));
+                () ->
+                        IntStream.range(0, 1000)
+                                .forEach(i ->
+                                        win.get(
+                                                got.asSlice((long) i * bytes),
+                                                bytes,
+                                                MPI.BYTE,
+                                                next,
+                                                0,
+                                                bytes,
+                                                MPI.BYTE)));
         MemorySegment expected = MemorySegment.ofArray(pattern(next, bytes));
         IntStream.range(0, 1000)
-                .forEach(i ->
-                        assertEquals(-1, got.asSlice((long) i * bytes, bytes).mismatch(expected)));
+                .forEach(i -> assertEquals(-1, got.asSlice((long) i * bytes, bytes).mismatch(expected)));
     }
 
     @Test
     void fiveHundredLiveWindows() {
-        List<Win> windows = Stream.generate(() -> watched(Win.allocate(8, 1, MPI.INFO_NULL, world)))
-                .limit(500)
-                .toList();
+        List<Win> windows =
+                Stream.generate(() -> watched(Win.allocate(8, 1, MPI.INFO_NULL, world))).limit(500).toList();
         for (int i = 0; i < windows.size(); i++) {
             try (Win.Epoch _ = windows.get(i).lock(MPI.LOCK_EXCLUSIVE, next, 0)) {
                 windows.get(i).putLong(next, 0, i);
@@ -68,9 +74,7 @@ class ScaleTest extends WindowSuite {
         world.barrier();
         assertArrayEquals(
                 LongStream.range(0, 500).toArray(),
-                windows.stream()
-                        .mapToLong(each -> each.memory().get(JAVA_LONG, 0))
-                        .toArray());
+                windows.stream().mapToLong(each -> each.memory().get(JAVA_LONG, 0)).toArray());
     }
 
     @Test

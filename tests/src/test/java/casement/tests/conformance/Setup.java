@@ -14,17 +14,19 @@ record Setup(Placement placement, Flavour flavour, Memory memory) implements Pla
     static final String ONE_PER_PLACEMENT = "casement.tests.conformance.Setup#onePerPlacement";
 
     /** A new transport joins the suite by a line here. */
-    private static final List<Placement> PLACEMENTS = List.of(
-            Placement.of(4),
-            Placement.of(2).with("osc", "tcp"),
-            Placement.of(2).onNodes(2),
-            Placement.of(4).onNodes(2));
+    private static final List<Placement> PLACEMENTS =
+            List.of(
+                    Placement.of(4),
+                    Placement.of(2).with("osc", "tcp"),
+                    Placement.of(2).onNodes(2),
+                    Placement.of(4).onNodes(2));
 
     static Stream<Setup> every() {
         return PLACEMENTS.stream()
-                .flatMap(placement -> Stream.of(Flavour.values())
-                        .flatMap(
-                                flavour -> Stream.of(Memory.values()).map(kind -> new Setup(placement, flavour, kind))))
+                .flatMap(placement ->
+                        Stream.of(Flavour.values())
+                                .flatMap(flavour ->
+                                        Stream.of(Memory.values()).map(kind -> new Setup(placement, flavour, kind))))
                 .filter(Setup::isPossible);
     }
 
@@ -33,8 +35,9 @@ record Setup(Placement placement, Flavour flavour, Memory memory) implements Pla
      * kinds change how bytes are copied, but not the way that an operation or a synchronisation takes.
      */
     static Stream<Setup> onePerPath() {
-        return every().filter(setup -> setup.memory == Memory.LIBRARY
-                || setup.memory == (setup.flavour == Flavour.CREATE ? Memory.ARRAY : Memory.DIRECT_BUFFER));
+        return every().filter(setup ->
+                setup.memory == Memory.LIBRARY
+                        || setup.memory == (setup.flavour == Flavour.CREATE ? Memory.ARRAY : Memory.DIRECT_BUFFER));
     }
 
     static Stream<Setup> dynamic() {

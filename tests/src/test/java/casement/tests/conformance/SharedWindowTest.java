@@ -25,9 +25,7 @@ class SharedWindowTest extends WindowSuite {
         for (int other = 1; other < size; other++) {
             MemorySegment part = win.sharedQuery(other);
             assertEquals(3L * other, part.byteSize());
-            assertEquals(
-                    3L * other * (other - 1) / 2,
-                    part.address() - win.sharedQuery(1).address());
+            assertEquals(3L * other * (other - 1) / 2, part.address() - win.sharedQuery(1).address());
         }
         assertEquals(0, win.sharedQuery(0).byteSize());
         assertEquals(win.sharedQuery(1), win.sharedQuery(MPI.PROC_NULL));

@@ -27,10 +27,12 @@ class TransferTest extends WindowSuite {
             long round = 100L * sync.ordinal();
             store(8, round - rank);
             long[][] got = new long[1][];
-            epoch(sync, () -> {
-                put(next, 0, round + rank);
-                got[0] = get(previous, 8, 1);
-            });
+            epoch(
+                    sync,
+                    () -> {
+                        put(next, 0, round + rank);
+                        got[0] = get(previous, 8, 1);
+                    });
             assertEquals(round + previous, load(0), sync.name());
             assertEquals(round - previous, got[0][0], sync.name());
         }
@@ -70,8 +72,7 @@ class TransferTest extends WindowSuite {
                 win.fetchAndAdd(target, at(target, 1), 1);
             }
         });
-        long[] expected =
-                LongStream.range(0, count).map(i -> i * size * (size + 1) / 2).toArray();
+        long[] expected = LongStream.range(0, count).map(i -> i * size * (size + 1) / 2).toArray();
         expected[0] = size;
         assertArrayEquals(expected, local.asSlice(1).toArray(JAVA_LONG_UNALIGNED));
     }
@@ -117,11 +118,13 @@ class TransferTest extends WindowSuite {
     void partsMayDifferInSizeAndBeEmpty() {
         open(8L * rank);
         int last = size - 1;
-        epoch(Sync.FENCE, () -> {
-            if (rank < last) {
-                put(last, 8L * rank, rank + 1);
-            }
-        });
+        epoch(
+                Sync.FENCE,
+                () -> {
+                    if (rank < last) {
+                        put(last, 8L * rank, rank + 1);
+                    }
+                });
         assertEquals(8L * rank, local.byteSize());
         assertArrayEquals(rank == last ? LongStream.rangeClosed(1, last).toArray() : new long[rank], localLongs());
         assertRaises(MPI.ERR_RMA_RANGE, () -> epoch(() -> put(0, 0, 1)));

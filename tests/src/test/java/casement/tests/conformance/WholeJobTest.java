@@ -27,8 +27,8 @@ class WholeJobTest {
             switch (args[0]) {
                 case "abort" -> win.setErrhandler(MPI.ERRORS_ABORT);
                 case "chain" ->
-                    win.setErrhandler(
-                            Errhandler.of(_ -> System.out.println("callback")).andThen(MPI.ERRORS_ARE_FATAL));
+                        win.setErrhandler(
+                                Errhandler.of(_ -> System.out.println("callback")).andThen(MPI.ERRORS_ARE_FATAL));
                 default -> {}
             }
             if (MPI.COMM_WORLD.getRank() == 1) {
@@ -69,9 +69,7 @@ class WholeJobTest {
 
     @Test
     void callsThrowBeforeInitAndAfterFinalizeWhichReleasesWindows() {
-        assertEquals(
-                "",
-                Run.mpirun(List.of("-np", "2"), OutsideTheJob.class).succeeded().err());
+        assertEquals("", Run.mpirun(List.of("-np", "2"), OutsideTheJob.class).succeeded().err());
         assertEquals("", Run.java(OutsideTheJob.class).succeeded().err());
     }
 
@@ -83,8 +81,7 @@ class WholeJobTest {
                 for (Call call : Call.values()) {
                     assertEquals(
                             MPI.ERR_RMA_RANGE,
-                            assertThrows(MPIException.class, () -> call.issue(win, 1, 1))
-                                    .getErrorClass());
+                            assertThrows(MPIException.class, () -> call.issue(win, 1, 1)).getErrorClass());
                     assertThrows(MPIException.class, () -> call.issue(win, 1, -8));
                     assertThrows(MPIException.class, () -> call.issue(win, 2, 0));
                 }

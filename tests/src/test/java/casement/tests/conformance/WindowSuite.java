@@ -45,8 +45,7 @@ abstract class WindowSuite implements Placed {
         WINDOW
     }
 
-    @Parameter
-    Setup setup;
+    @Parameter Setup setup;
 
     Intracomm world;
     int rank;
@@ -129,13 +128,14 @@ abstract class WindowSuite implements Placed {
     void open(long bytes, int dispUnit, Info info) {
         Flavour flavour = setup.flavour();
         MemorySegment own = flavour == Flavour.CREATE || flavour == Flavour.DYNAMIC ? allocate(bytes) : null;
-        win = watched(
-                switch (flavour) {
-                    case CREATE -> Win.create(own, dispUnit, info, world);
-                    case ALLOCATE -> Win.allocate(bytes, dispUnit, info, world);
-                    case DYNAMIC -> Win.createDynamic(info, world);
-                    case SHARED -> Win.allocateShared(bytes, dispUnit, info, world);
-                });
+        win =
+                watched(
+                        switch (flavour) {
+                            case CREATE -> Win.create(own, dispUnit, info, world);
+                            case ALLOCATE -> Win.allocate(bytes, dispUnit, info, world);
+                            case DYNAMIC -> Win.createDynamic(info, world);
+                            case SHARED -> Win.allocateShared(bytes, dispUnit, info, world);
+                        });
         local = own == null ? win.memory() : own;
         bases = flavour == Flavour.DYNAMIC ? gather(win.attach(own)) : new long[size];
     }

@@ -23,7 +23,8 @@ class DeadlockTest {
         try (Run.Started missedFence = Scenario.MISSED_FENCE.start("-np 4" + TWO_NODES, THREAD_SINGLE);
                 Run.Started lockCycle = Scenario.LOCK_CYCLE.start("-np 4" + TWO_NODES, THREAD_SINGLE)) {
             assertThat(deadlocked(missedFence))
-                    .containsPattern("""
+                    .containsPattern(
+                            """
                             ranks 0, 2-3: in Win.fence
                               waiting for a fence on window "halo", which rank 1 has not reached
                                 at \\S+run\\(Scenario.java:\\d+\\)
@@ -32,7 +33,8 @@ class DeadlockTest {
                     .doesNotContain("lock cycle");
             assertThat(deadlocked(lockCycle))
                     .contains("the lock of window \"accounts\" at rank 0, held exclusively by rank 0")
-                    .endsWith("""
+                    .endsWith(
+                            """
                             lock cycle:
                               rank 0 wants the lock of window "accounts" at rank 1, which rank 1 holds
                               rank 1 wants the lock of window "accounts" at rank 2, which rank 2 holds

@@ -16,19 +16,20 @@ import org.junit.jupiter.api.io.TempDir;
 class ReportOnRequestTest {
     private static final String WAITER = "waiting for the lock of window \"table\" at rank 0, held shared by ranks 1-2";
 
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     @Test
     void aSignalPrintsTheReportAndTheJobGoesOn() throws IOException {
         try (Run.Started job = new Run.Started(heldLock("-np 3 --simulate-nodes 2"))) {
             Await.until("rank 0 asks for the lock", () -> job.out().contains("ready"));
-            Await.until("a report shows it waiting", () -> {
-                int before = job.err().length();
-                Run.command("sh", "-c", "kill -USR1 " + job.process().pid()).succeeded();
-                Await.until("the report is printed", () -> job.err().length() > before);
-                return job.err().contains(WAITER);
-            });
+            Await.until(
+                    "a report shows it waiting",
+                    () -> {
+                        int before = job.err().length();
+                        Run.command("sh", "-c", "kill -USR1 " + job.process().pid()).succeeded();
+                        Await.until("the report is printed", () -> job.err().length() > before);
+                        return job.err().contains(WAITER);
+                    });
             assertThat(job.err()).contains("rank 0: in Win.lock", "outside MPI", "Scenario.java:");
             Files.createFile(directory.resolve("go"));
             assertThat(job.await(Run.DEADLINE).succeeded().lines()).contains("done");

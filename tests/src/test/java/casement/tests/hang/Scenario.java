@@ -212,12 +212,13 @@ enum Scenario {
     SLOW_USER_FUNCTION {
         @Override
         void run() {
-            UserFunction slow = new UserFunction() {
-                @Override
-                public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
-                    pause(LONG);
-                }
-            };
+            UserFunction slow =
+                    new UserFunction() {
+                        @Override
+                        public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
+                            pause(LONG);
+                        }
+                    };
             MPI.COMM_WORLD
                     .iReduce(MPI.newIntBuffer(1), MPI.newIntBuffer(1), 1, MPI.INT, new Op(slow, true), 0)
                     .waitFor();
@@ -228,12 +229,13 @@ enum Scenario {
         @Override
         void run() {
             try (FileChannel file = FileChannel.open(Path.of(System.getProperty("word")), READ, WRITE);
-                    Win flags = new Win(
-                            file.map(MapMode.READ_WRITE, 0, Long.BYTES).order(ByteOrder.nativeOrder()),
-                            Long.BYTES,
-                            1,
-                            MPI.INFO_NULL,
-                            MPI.COMM_WORLD)) {
+                    Win flags =
+                            new Win(
+                                    file.map(MapMode.READ_WRITE, 0, Long.BYTES).order(ByteOrder.nativeOrder()),
+                                    Long.BYTES,
+                                    1,
+                                    MPI.INFO_NULL,
+                                    MPI.COMM_WORLD)) {
                 System.out.println("ready");
                 flags.waitUntil(0, Comparison.NE, 0);
             } catch (IOException e) {
@@ -410,10 +412,11 @@ enum Scenario {
     }
 
     static void later(Runnable action, Duration delay) {
-        Thread.ofVirtual().start(() -> {
-            pause(delay);
-            action.run();
-        });
+        Thread.ofVirtual()
+                .start(() -> {
+                    pause(delay);
+                    action.run();
+                });
     }
 
     static void pause(Duration time) {

@@ -17,8 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The archive, unpacked read-only in a path with a space, and called through links on the PATH. */
 class ArchiveTest {
-    @TempDir
-    static Path directory;
+    @TempDir static Path directory;
 
     private static Path home;
 
@@ -29,15 +28,16 @@ class ArchiveTest {
         try (DirectoryStream<Path> archives =
                 Files.newDirectoryStream(Run.ROOT.resolve("casement/target"), "*.tar.gz")) {
             String archive = archives.iterator().next().toString();
-            Run.command("tar", "-xzf", archive, "--strip-components=1", "-C", home.toString())
-                    .succeeded();
+            Run.command("tar", "-xzf", archive, "--strip-components=1", "-C", home.toString()).succeeded();
         }
         Run.command("chmod", "-R", "a-w", home.toString()).succeeded();
         Path links = Files.createDirectory(directory.resolve("links"));
         for (String command : List.of("mpirun", "mpijava", "mpijavac")) {
             Files.createSymbolicLink(links.resolve(command), home.resolve("bin").resolve(command));
         }
-        Files.writeString(directory.resolve("Show.java"), """
+        Files.writeString(
+                directory.resolve("Show.java"),
+                """
                 void main(String[] arguments) {
                     mpi.MPI.Init(arguments);
                     IO.println(mpi.MPI.COMM_WORLD.getSize() + " " + String.join(" ", arguments));
@@ -57,14 +57,18 @@ class ArchiveTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            mpirun -np 2 java -cp 'my classes' Show -cp x                          | 2 -cp x
-            mpirun -np 2 java -Xmx64m --class-path='my classes' Show -jar          | 2 -jar
-            mpirun -np 2 java @options Show a                                      | 2 a
-            CLASSPATH='my classes' mpirun -np 2 java Show a                        | 2 a
-            cd 'my classes' && mpijava Show a                                      | 1 a
-            mpijava --add-modules java.sql -XX:+UseZGC -classpath 'my classes' Show a | 1 a
-            """)
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+                    mpirun -np 2 java -cp 'my classes' Show -cp x                          | 2 -cp x
+                    mpirun -np 2 java -Xmx64m --class-path='my classes' Show -jar          | 2 -jar
+                    mpirun -np 2 java @options Show a                                      | 2 a
+                    CLASSPATH='my classes' mpirun -np 2 java Show a                        | 2 a
+                    cd 'my classes' && mpijava Show a                                      | 1 a
+                    mpijava --add-modules java.sql -XX:+UseZGC -classpath 'my classes' Show a | 1 a
+                    """)
     void javasOptionsKeepTheirMeaning(String command, String firstLine) {
         Run run = shell(command);
 
@@ -85,6 +89,16 @@ class ArchiveTest {
         } finally {
             shell("touch -r time '" + jar + "'");
         }
+    }
+
+    @Test
+    void ranksThatFillTheCoresGetTheSerialCollectorUnlessTheyNameOne() {
+        String crowded = "MPI_LOCALNRANKS=$(getconf _NPROCESSORS_ONLN) mpijava -Xlog:gc ";
+
+        assertThat(shell(crowded + "-version").out()).contains("Using Serial");
+        assertThat(shell(crowded + "-XX:+UseParallelGC -version").out()).contains("Using Parallel");
+        assertThat(shell("echo -XX:+UseG1GC >collector && " + crowded + "@collector -version").out())
+                .contains("Using G1");
     }
 
     @Test

@@ -20,8 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SeparateProjectTest {
     private static final Duration BUILD_DEADLINE = Duration.ofMinutes(5);
 
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     private final List<Path> links = new ArrayList<>();
 
@@ -37,8 +36,7 @@ class SeparateProjectTest {
     void aProjectThatDependsOnCasementRunsPlainAndShaded() throws IOException {
         assumeTrue(Files.exists(Run.ROOT.resolve(".git")), "this test needs a git checkout");
         Path clone = directory.resolve("clone");
-        Run.command("git", "clone", "--quiet", "--depth=1", "file://" + Run.ROOT, clone.toString())
-                .succeeded();
+        Run.command("git", "clone", "--quiet", "--depth=1", "file://" + Run.ROOT, clone.toString()).succeeded();
         Path usualRepository =
                 Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
         borrowAllBut(usualRepository, directory.resolve("repository"), List.of("io", "github", "casement"));
@@ -60,9 +58,7 @@ class SeparateProjectTest {
         Words.assertCounted(uncached(mpirun, "-np", "2", "java", "-cp", classes, "WordCount", words));
         Words.assertCounted(uncached(mpirun, "-np", "3", "--simulate-nodes", "2", "java", "-jar", shaded, words));
         Words.assertCounted(Run.command(Run.JAVA, "-jar", shaded, words));
-        assertThat(Run.command("git", "-C", clone.toString(), "status", "--porcelain")
-                        .out())
-                .isEmpty();
+        assertThat(Run.command("git", "-C", clone.toString(), "status", "--porcelain").out()).isEmpty();
     }
 
     private static Run uncached(String... command) {

@@ -12,8 +12,7 @@ final class Words {
     private Words() {}
 
     static String write(Path directory) throws IOException {
-        return Files.writeString(directory.resolve("words.txt"), "pane sash pane\nPane sash\n")
-                .toString();
+        return Files.writeString(directory.resolve("words.txt"), "pane sash pane\nPane sash\n").toString();
     }
 
     static void assertCounted(Run run) {

@@ -77,9 +77,7 @@ class EnvironmentTest {
         private static void assertRefused(String when) {
             assertThatThrownBy(() -> MPI.pControl(1, null))
                     .hasMessageContaining(when)
-                    .isInstanceOfSatisfying(
-                            MPIException.class,
-                            e -> assertThat(e.getErrorCode()).isZero());
+                    .isInstanceOfSatisfying(MPIException.class, e -> assertThat(e.getErrorCode()).isZero());
         }
     }
 }

@@ -41,18 +41,14 @@ class FailureTest {
     void theFirstCauseIsReportedOnce(String mode, int status, String cause) {
         Run run = Run.mpirun(THREE_RANKS_ON_TWO_NODES, Probe.class, mode);
 
-        assertThat(run.err())
-                .startsWith("mpirun: rank 2 on ")
-                .containsOnlyOnce("mpirun:")
-                .contains(cause);
+        assertThat(run.err()).startsWith("mpirun: rank 2 on ").containsOnlyOnce("mpirun:").contains(cause);
         assertThat(run.status()).isEqualTo(status);
         assertThat(run.lines()).hasSize(3);
     }
 
     @Test
     void aStatusChosenAfterFinalizeIsPassedOn() {
-        assertThat(Run.mpirun(List.of("-np", "2"), Probe.class, "status").status())
-                .isEqualTo(5);
+        assertThat(Run.mpirun(List.of("-np", "2"), Probe.class, "status").status()).isEqualTo(5);
     }
 
     @Test
@@ -101,8 +97,21 @@ class FailureTest {
     void aRankThatIgnoresSigtermIsKilled(@TempDir Path directory) {
         String stubborn = "trap '' TERM; touch ready; while :; do sleep 1; done";
         String failing = "until [ -e ready ]; do sleep 0.05; done; exit 3";
-        Run run = Run.mpirun(
-                "--wdir", directory.toString(), "-n", "1", "sh", "-c", stubborn, ":", "-n", "1", "sh", "-c", failing);
+        Run run =
+                Run.mpirun(
+                        "--wdir",
+                        directory.toString(),
+                        "-n",
+                        "1",
+                        "sh",
+                        "-c",
+                        stubborn,
+                        ":",
+                        "-n",
+                        "1",
+                        "sh",
+                        "-c",
+                        failing);
 
         assertThat(run.status()).isEqualTo(3);
         assertThat(run.err()).matches("mpirun: rank 1 on \\S+ failed: exited with status 3\n");
@@ -156,9 +165,7 @@ class FailureTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         RunningJob job = Mpirun.launch(List.of("-np", "2", "java", Probe.class.getName(), "wait"), out, out);
         try {
-            Await.until(
-                    "both ranks have started",
-                    () -> out.toString(StandardCharsets.UTF_8).lines().count() == 2);
+            Await.until("both ranks have started", () -> out.toString(StandardCharsets.UTF_8).lines().count() == 2);
             Await.until("the report shows both ranks", () -> job.hangReport().matches("(?s).*barrier.*sleepForever.*"));
         } finally {
             job.kill();
@@ -177,8 +184,6 @@ class FailureTest {
 
     /** An orphan can stay a zombie in a container, and a zombie has no command. */
     private static boolean isRunning(long pid) {
-        return ProcessHandle.of(pid)
-                .flatMap(process -> process.info().command())
-                .isPresent();
+        return ProcessHandle.of(pid).flatMap(process -> process.info().command()).isPresent();
     }
 }

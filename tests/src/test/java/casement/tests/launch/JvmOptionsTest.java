@@ -18,23 +18,24 @@ class JvmOptionsTest {
 
     @Test
     void everyDirectiveForTheLibraryNamesAMethod() throws IOException {
-        List<String> methods = new ClassFileImporter()
-                        .withImportOption(location -> !location.contains("/test-classes/"))
-                        .importPackages("mpi", "casement")
-                        .stream()
-                        .flatMap(type ->
-                                type.getCodeUnits().stream().map(unit -> type.getName() + "::" + unit.getName()))
+        List<String> methods =
+                new ClassFileImporter()
+                                .withImportOption(location -> !location.contains("/test-classes/"))
+                                .importPackages("mpi", "casement")
+                                .stream()
+                                .flatMap(type ->
+                                        type.getCodeUnits().stream()
+                                                .map(unit -> type.getName() + "::" + unit.getName()))
+                                .toList();
+        List<String> patterns =
+                Pattern.compile("(?m)^-XX:CompileCommand=\\w+,((?:mpi|casement)\\.[^,\\s]+)")
+                        .matcher(Files.readString(OPTIONS))
+                        .results()
+                        .map(directive -> directive.group(1))
                         .toList();
-        List<String> patterns = Pattern.compile("(?m)^-XX:CompileCommand=\\w+,((?:mpi|casement)\\.[^,\\s]+)")
-                .matcher(Files.readString(OPTIONS))
-                .results()
-                .map(directive -> directive.group(1))
-                .toList();
 
         assertThat(patterns).isNotEmpty();
-        assertThat(patterns.stream()
-                        .filter(pattern ->
-                                methods.stream().noneMatch(glob(pattern).asMatchPredicate())))
+        assertThat(patterns.stream().filter(pattern -> methods.stream().noneMatch(glob(pattern).asMatchPredicate())))
                 .isEmpty();
     }
 

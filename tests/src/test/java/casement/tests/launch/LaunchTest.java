@@ -14,13 +14,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What ranks on one machine are given, and what becomes of their output. */
 class LaunchTest {
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     @Test
     void simulatedNodesHoldConsecutiveRanks() {
-        Run run = Run.mpirun(List.of("-np", "4", "--simulate-nodes", "2"), Probe.class, "none")
-                .succeeded();
+        Run run = Run.mpirun(List.of("-np", "4", "--simulate-nodes", "2"), Probe.class, "none").succeeded();
 
         assertThat(run.lines())
                 .map(line -> line.substring(0, line.lastIndexOf(' ')))
@@ -57,30 +55,31 @@ class LaunchTest {
     @Test
     void eachProgramGetsItsOwnVariablesAndTheJobs() {
         String show = "echo $PMI_RANK $ALL $OWN $CASEMENT_MAX_TEAMS";
-        Run run = Run.mpirun(
-                "--oversubscribe",
-                "--allow-run-as-root",
-                "--mca",
-                "max_teams",
-                "7",
-                "--mca",
-                "btl",
-                "self",
-                "-x",
-                "ALL=a",
-                "-n",
-                "1",
-                "sh",
-                "-c",
-                show,
-                ":",
-                "-n",
-                "2",
-                "-x",
-                "OWN=b",
-                "sh",
-                "-c",
-                show);
+        Run run =
+                Run.mpirun(
+                        "--oversubscribe",
+                        "--allow-run-as-root",
+                        "--mca",
+                        "max_teams",
+                        "7",
+                        "--mca",
+                        "btl",
+                        "self",
+                        "-x",
+                        "ALL=a",
+                        "-n",
+                        "1",
+                        "sh",
+                        "-c",
+                        show,
+                        ":",
+                        "-n",
+                        "2",
+                        "-x",
+                        "OWN=b",
+                        "sh",
+                        "-c",
+                        show);
 
         assertThat(run.succeeded().lines()).containsExactlyInAnyOrder("0 a 7", "1 a b 7", "2 a b 7");
         assertThat(run.err()).hasLineCount(1).contains("ignoring --mca btl");
@@ -90,17 +89,18 @@ class LaunchTest {
     void aSourceProgramMayHaveAPackageAndNeighbours() throws IOException {
         Path sources = Files.createDirectories(directory.resolve("my code/demo"));
         Files.writeString(sources.resolve("Helper.java"), "package demo; class Helper { static String x = \"hi \"; }");
-        Path main = Files.writeString(sources.resolve("Main.java"), """
-                package demo;
-                class First {}
-                public class Main {
-                    public static void main(String[] args) { System.out.println(Helper.x + args[0] + args[1]); }
-                }
-                """);
+        Path main =
+                Files.writeString(
+                        sources.resolve("Main.java"),
+                        """
+                        package demo;
+                        class First {}
+                        public class Main {
+                            public static void main(String[] args) { System.out.println(Helper.x + args[0] + args[1]); }
+                        }
+                        """);
 
-        assertThat(Run.mpirun("-np", "2", main.toString(), "-np", "@x")
-                        .succeeded()
-                        .lines())
+        assertThat(Run.mpirun("-np", "2", main.toString(), "-np", "@x").succeeded().lines())
                 .containsExactly("hi -np@x", "hi -np@x");
     }
 

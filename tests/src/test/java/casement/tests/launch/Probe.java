@@ -26,8 +26,7 @@ public final class Probe {
         }
         if (args[0].equals("wait")) {
             String socket = System.getenv().getOrDefault("CASEMENT_PMI_SOCKET", "/none/pmi");
-            System.out.println(rank + " " + ProcessHandle.current().pid() + " "
-                    + Path.of(socket).getParent());
+            System.out.println(rank + " " + ProcessHandle.current().pid() + " " + Path.of(socket).getParent());
         } else {
             int node = Job.current().bootstrap().nodeOf(rank);
             System.out.println(rank + "/" + size + " node " + node + " " + MPI.getProcessorName());
@@ -47,8 +46,7 @@ public final class Probe {
     public static List<Waiting> awaitRanks(Run.Started job, int ranks) {
         Await.until(
                 "the ranks have started",
-                () -> job.out().chars().filter(c -> c == '\n').count() == ranks
-                        || !job.process().isAlive());
+                () -> job.out().chars().filter(c -> c == '\n').count() == ranks || !job.process().isAlive());
         if (!job.process().isAlive()) {
             throw new AssertionError("the job ended early: " + job.await(Run.DEADLINE));
         }

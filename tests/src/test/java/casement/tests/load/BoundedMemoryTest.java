@@ -50,8 +50,7 @@ class BoundedMemoryTest {
                     win.put(value, 1, MPI.LONG, peer, value[0], 1, MPI.LONG);
                 }
                 win.fence(0);
-                assertThat(slots)
-                        .isEqualTo(peer == 0 ? LongStream.range(0, SLOTS).toArray() : new long[SLOTS]);
+                assertThat(slots).isEqualTo(peer == 0 ? LongStream.range(0, SLOTS).toArray() : new long[SLOTS]);
                 MemorySegment library = MPI.allocMem((long) GETS * GET_BYTES);
                 getMany(win, peer, library);
                 MPI.freeMem(library);

@@ -40,9 +40,7 @@ class CapacityTest {
 
     @Test
     void tenThousandWindowsAreLiveAtOnce() {
-        List<Win> windows = Stream.generate(() -> Win.allocate(8, 1, MPI.INFO_NULL, world))
-                .limit(10_000)
-                .toList();
+        List<Win> windows = Stream.generate(() -> Win.allocate(8, 1, MPI.INFO_NULL, world)).limit(10_000).toList();
         for (int i = 0; i < windows.size(); i++) {
             try (Win.Epoch _ = windows.get(i).lock(MPI.LOCK_EXCLUSIVE, peer, 0)) {
                 windows.get(i).putLong(peer, 0, i);
@@ -122,13 +120,17 @@ class CapacityTest {
                         2,
                         () -> inFence(win, () -> win.get(memory, longs, MPI.LONG, 1, 0, longs, MPI.LONG)));
             }
-            transfer(memory, 0, 3, () -> {
-                if (rank == 0) {
-                    world.send(memory, longs, MPI.LONG, 1, 0);
-                } else {
-                    world.recv(memory, longs, MPI.LONG, 0, 0);
-                }
-            });
+            transfer(
+                    memory,
+                    0,
+                    3,
+                    () -> {
+                        if (rank == 0) {
+                            world.send(memory, longs, MPI.LONG, 1, 0);
+                        } else {
+                            world.recv(memory, longs, MPI.LONG, 0, 0);
+                        }
+                    });
             if (library) {
                 MPI.freeMem(memory);
             }

@@ -24,9 +24,7 @@ final class Census {
     }
 
     private void take() {
-        figures.put(
-                "init.cpuMillis",
-                ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis());
+        figures.put("init.cpuMillis", ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis());
         int size = world.getSize();
         // An array makes ranks of one node use their rings.
         long[] counter = new long[1];

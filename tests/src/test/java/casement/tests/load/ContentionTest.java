@@ -16,10 +16,7 @@ class ContentionTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void sixteenRanksLoseNoUpdateAndStarveNobody(int nodes) {
-        System.out.print(Launch.brief(Placement.of(16).onNodes(nodes))
-                .run(Race.class)
-                .succeeded()
-                .out());
+        System.out.print(Launch.brief(Placement.of(16).onNodes(nodes)).run(Race.class).succeeded().out());
     }
 
     static final class Race {

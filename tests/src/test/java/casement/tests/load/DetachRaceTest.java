@@ -111,7 +111,8 @@ class DetachRaceTest {
                 case ACCUMULATE -> win.accumulate(buffer, BYTES, MPI.BYTE, 0, base, BYTES, MPI.BYTE, MPI.REPLACE);
                 case PUT_STRIDED -> win.put(buffer, BYTES / 2, MPI.BYTE, 0, base, 1, everyOther);
                 case PUT_SIGNAL ->
-                    win.putSignal(buffer, BYTES - 8, MPI.BYTE, 0, base + 8, BYTES - 8, MPI.BYTE, base, 0, MPI.REPLACE);
+                        win.putSignal(
+                                buffer, BYTES - 8, MPI.BYTE, 0, base + 8, BYTES - 8, MPI.BYTE, base, 0, MPI.REPLACE);
             }
             win.flush(0);
             assertNoSecret(access == Access.GET ? BYTES : Long.BYTES);

@@ -63,9 +63,10 @@ record Footprint(long heapKib, long privateKib, long sharedKib, int mappings, in
     @SuppressWarnings("restricted")
     private static long allocatedKib(Path file) {
         Linker linker = Linker.nativeLinker();
-        MethodHandle statx = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("statx"),
-                FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT, JAVA_INT, ADDRESS));
+        MethodHandle statx =
+                linker.downcallHandle(
+                        linker.defaultLookup().findOrThrow("statx"),
+                        FunctionDescriptor.of(JAVA_INT, JAVA_INT, ADDRESS, JAVA_INT, JAVA_INT, ADDRESS));
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment status = arena.allocate(STATX_BYTES, Long.BYTES);
             if ((int) statx.invokeExact(0, arena.allocateFrom(file.toString()), 0, STATX_BLOCKS, status) != 0) {

@@ -19,11 +19,11 @@ class GarbageTest {
 
     @MpiTest(ranks = 2)
     void denseOperationsFromManyContainers() {
-        Object[] containers = Stream.generate(
-                        () -> Stream.of(new double[3], DoubleBuffer.allocate(3), MPI.newDoubleBuffer(3)))
-                .limit(10)
-                .flatMap(kinds -> kinds)
-                .toArray();
+        Object[] containers =
+                Stream.generate(() -> Stream.of(new double[3], DoubleBuffer.allocate(3), MPI.newDoubleBuffer(3)))
+                        .limit(10)
+                        .flatMap(kinds -> kinds)
+                        .toArray();
         double[] old = new double[3];
         try (Win win = Win.allocate(24, 1, MPI.INFO_NULL, MPI.COMM_WORLD);
                 Win.Epoch epoch = win.lockAll(0)) {

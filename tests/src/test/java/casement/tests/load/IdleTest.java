@@ -43,8 +43,7 @@ class IdleTest {
             }
             waitForRankZero(
                     () -> win.unlock(0),
-                    () -> win.lock(rank == 2 ? MPI.LOCK_SHARED : MPI.LOCK_EXCLUSIVE, 0, 0)
-                            .close());
+                    () -> win.lock(rank == 2 ? MPI.LOCK_SHARED : MPI.LOCK_EXCLUSIVE, 0, 0).close());
         }
     }
 
@@ -96,8 +95,6 @@ class IdleTest {
     /** Java's threads only: the compilers may still be busy with earlier tests. */
     private static long processorNanos() {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        return Arrays.stream(threads.getAllThreadIds())
-                .map(threads::getThreadCpuTime)
-                .sum();
+        return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum();
     }
 }

@@ -46,12 +46,13 @@ class LimitsTest {
 
     @MpiTest
     void aUsersOperatorRefusesAnItemOverAGibibyte() {
-        UserFunction unused = new UserFunction() {
-            @Override
-            public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
-                throw new AssertionError("called");
-            }
-        };
+        UserFunction unused =
+                new UserFunction() {
+                    @Override
+                    public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
+                        throw new AssertionError("called");
+                    }
+                };
         try (Datatype sparse = Datatype.createVector(2, 1, 1 << 30, MPI.BYTE);
                 Op op = new Op(unused, true)) {
             sparse.commit();

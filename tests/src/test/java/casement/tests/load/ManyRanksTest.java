@@ -41,8 +41,7 @@ class ManyRanksTest {
 
     @Test
     void aRankAmongManyNodesConnectsOnlyToThePeersThatItUses() {
-        Map<String, Long> growth =
-                growth(Placement.of(2).onNodes(2), Placement.of(64).onNodes(64));
+        Map<String, Long> growth = growth(Placement.of(2).onNodes(2), Placement.of(64).onNodes(64));
         assertThat(growth.get("neighbours.descriptors")).isLessThan(16);
         assertThat(growth.get("everybody.descriptors")).isLessThan(64);
         assertThat(growth.get("everybody.threads")).isZero();

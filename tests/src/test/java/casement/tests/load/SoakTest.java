@@ -37,9 +37,10 @@ class SoakTest {
     void nothingGrows() {
         long seconds = Long.getLong("casement.soak.seconds", 20 * 60);
         // A heap that is resident from the start, and a compiler that is soon done, leave only leaks to grow.
-        Launch launch = Launch.brief(Placement.of(4).onNodes(2))
-                .with("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC")
-                .within(Duration.ofSeconds(2 * seconds + 120));
+        Launch launch =
+                Launch.brief(Placement.of(4).onNodes(2))
+                        .with("-Xms64m", "-Xmx64m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC")
+                        .within(Duration.ofSeconds(2 * seconds + 120));
         long pause = Long.getLong("casement.soak.pauseMillis", 0);
         System.out.print(launch.run(Soak.class, seconds, pause).succeeded().out());
     }
@@ -132,8 +133,7 @@ class SoakTest {
                     Win.Epoch _ = win.lock(MPI.LOCK_EXCLUSIVE, next, 0)) {
                 evens.commit();
                 MemorySegment got = arena.allocate(8L * LONGS, 8);
-                win.rAccumulate(new long[8], 8, MPI.LONG, next, base, 1, evens, MPI.SUM)
-                        .free();
+                win.rAccumulate(new long[8], 8, MPI.LONG, next, base, 1, evens, MPI.SUM).free();
                 win.flush(next);
                 win.rGet(got, LONGS, MPI.LONG, next, base, LONGS, MPI.LONG).waitFor();
                 assertArrayEquals(data, got.toArray(ValueLayout.JAVA_LONG));
@@ -143,11 +143,12 @@ class SoakTest {
         private static void sendAround(Intracomm comm, int next, long[] data) {
             long[] got = new long[LONGS];
             long[] sum = {1};
-            Request.waitAll(new Request[] {
-                comm.iRecv(got, LONGS, MPI.LONG, MPI.ANY_SOURCE, 0),
-                comm.iSend(data, LONGS, MPI.LONG, next, 0),
-                comm.iAllReduce(sum, 1, MPI.LONG, MPI.SUM)
-            });
+            Request.waitAll(
+                    new Request[] {
+                        comm.iRecv(got, LONGS, MPI.LONG, MPI.ANY_SOURCE, 0),
+                        comm.iSend(data, LONGS, MPI.LONG, next, 0),
+                        comm.iAllReduce(sum, 1, MPI.LONG, MPI.SUM)
+                    });
             assertArrayEquals(data, got);
             assertEquals(comm.getSize(), sum[0]);
         }

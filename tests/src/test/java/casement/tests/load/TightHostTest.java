@@ -38,8 +38,7 @@ class TightHostTest {
 
     @Test
     void aFullFileSystemFailsEveryRankWithTheAmountsAndTheJobGoesOn() {
-        List<String> lines =
-                withSmallDevShm("file", UseWindows.class, 100 * MIB, MIB).lines();
+        List<String> lines = withSmallDevShm("file", UseWindows.class, 100 * MIB, MIB).lines();
         assertThat(lines).filteredOn(("used " + MIB)::equals).hasSize(2);
         assertThat(lines)
                 .filteredOn(line -> line.startsWith("refused"))
@@ -180,9 +179,7 @@ class TightHostTest {
                 loadClassesThatAreInNoJar();
                 int limit = new File("/proc/self/fd").list().length + Integer.parseInt(args[0]);
                 String pid = Long.toString(ProcessHandle.current().pid());
-                new ProcessBuilder("prlimit", "--pid", pid, "--nofile=" + limit)
-                        .start()
-                        .waitFor();
+                new ProcessBuilder("prlimit", "--pid", pid, "--nofile=" + limit).start().waitFor();
             }
             UseWindows.main(new String[] {"8"});
         }

@@ -29,10 +29,11 @@ class UndeclaredThreadsTest {
             Win win = Win.createDynamic(MPI.INFO_NULL, MPI.COMM_WORLD);
             win.setErrhandler(MPI.ERRORS_RETURN);
             MemorySegment words = MPI.allocMem((long) REGIONS * Long.BYTES);
-            long[] displacements = IntStream.range(0, REGIONS)
-                    .parallel()
-                    .mapToLong(i -> attach(win, words.asSlice((long) i * Long.BYTES, Long.BYTES)))
-                    .toArray();
+            long[] displacements =
+                    IntStream.range(0, REGIONS)
+                            .parallel()
+                            .mapToLong(i -> attach(win, words.asSlice((long) i * Long.BYTES, Long.BYTES)))
+                            .toArray();
             try (Win.Epoch _ = win.lockAll(0)) {
                 IntStream.range(0, REGIONS).forEach(i -> win.putLong(0, displacements[i], i));
             }

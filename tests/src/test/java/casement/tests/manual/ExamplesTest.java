@@ -24,8 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @ParameterizedClass(name = "{0} ranks on {1} nodes")
 @CsvSource({"3,1", "2,2"})
 class ExamplesTest {
-    @TempDir
-    static Path directory;
+    @TempDir static Path directory;
 
     private final Launch launch;
 
@@ -41,14 +40,17 @@ class ExamplesTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(delimiter = '|', textBlock = """
-            PutAndGet       | rank 1 was given 100, and found 101 at rank
-            DistributedList | the list has 100 nodes of every rank, in order
-            LoadBalance     | there are 78498 primes below a million
-            SharedTable     | one table of 16 MB served
-            Pipeline        | 100 blocks passed through every stage
-            ErrorChain      | logged: Win.putLong on rank 0: ERR_RMA_RANGE
-            """)
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    PutAndGet       | rank 1 was given 100, and found 101 at rank
+                    DistributedList | the list has 100 nodes of every rank, in order
+                    LoadBalance     | there are 78498 primes below a million
+                    SharedTable     | one table of 16 MB served
+                    Pipeline        | 100 blocks passed through every stage
+                    ErrorChain      | logged: Win.putLong on rank 0: ERR_RMA_RANGE
+                    """)
     void itPassesItsOwnCheck(String example, String output) {
         Run run = launch.run(example).succeeded();
 

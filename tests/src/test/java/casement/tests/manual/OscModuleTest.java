@@ -36,8 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 class OscModuleTest {
     private static final String SERVICES = "META-INF/services/" + OscComponent.class.getName();
 
-    @TempDir
-    static Path directory;
+    @TempDir static Path directory;
 
     private static Path jar;
 
@@ -45,18 +44,13 @@ class OscModuleTest {
     static void buildTheJar() throws IOException, URISyntaxException {
         Path module = Run.ROOT.resolve("examples/osc-module");
         Path classes = directory.resolve("classes");
-        Path core = Path.of(OscComponent.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+        Path core = Path.of(OscComponent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         try (Stream<Path> sources = Files.list(module.resolve("tally"))) {
             Javac.compile(sources.toList(), core.toString(), classes);
         }
         jar = directory.resolve("tally.jar");
         String[] arguments = {"-cf", jar.toString(), "-C", classes.toString(), ".", "-C", module.toString(), SERVICES};
-        assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
-                .isZero();
+        assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments)).isZero();
     }
 
     private static Run addToEveryRank(Placement placement) {
@@ -72,11 +66,13 @@ class OscModuleTest {
         assertThat(run.err().lines())
                 .hasSize(9)
                 .anySatisfy(line -> assertThat(line).contains("rank 0 reaches rank 0 by self"))
-                .anySatisfy(line -> assertThat(line)
-                        .contains("rank 0 reaches rank 1 by tally")
-                        .contains("shm offered priority 100", "tally offered priority 200: it is a neighbour"))
-                .anySatisfy(line -> assertThat(line)
-                        .contains("rank 0 reaches rank 2 by tcp", "tally declined: it is no neighbour"));
+                .anySatisfy(line ->
+                        assertThat(line)
+                                .contains("rank 0 reaches rank 1 by tally")
+                                .contains("shm offered priority 100", "tally offered priority 200: it is a neighbour"))
+                .anySatisfy(line ->
+                        assertThat(line)
+                                .contains("rank 0 reaches rank 2 by tcp", "tally declined: it is no neighbour"));
     }
 
     @Test

@@ -21,7 +21,8 @@ class PagesTest {
     private static final Pattern PUBLIC_CLASS = Pattern.compile("(?m)^public (?:final )?class (\\w+)");
 
     /** A sample without imports is statements. These are the variables that they may use without declaring them. */
-    private static final String AROUND_STATEMENTS = """
+    private static final String AROUND_STATEMENTS =
+            """
             import java.lang.foreign.*;
             import mpi.*;
 
@@ -42,8 +43,7 @@ class PagesTest {
     void samplesCompile(@TempDir Path directory) throws IOException {
         List<Path> sources = new ArrayList<>();
         for (Path page : pages()) {
-            for (MatchResult sample :
-                    SAMPLE.matcher(Files.readString(page)).results().toList()) {
+            for (MatchResult sample : SAMPLE.matcher(Files.readString(page)).results().toList()) {
                 String name = page.getFileName().toString().replaceAll("\\W", "_") + sources.size();
                 sources.add(write(sample.group(1), name, directory));
             }
@@ -70,9 +70,7 @@ class PagesTest {
     }
 
     private static List<Path> pages() throws IOException {
-        return Stream.of(pagesIn("."), pagesIn("docs"), pagesIn("bench"))
-                .flatMap(List::stream)
-                .toList();
+        return Stream.of(pagesIn("."), pagesIn("docs"), pagesIn("bench")).flatMap(List::stream).toList();
     }
 
     private static List<Path> pagesIn(String directory) throws IOException {

@@ -25,19 +25,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The example's counts, against those of {@code tr}, {@code sort} and {@code uniq}. */
 class WordCountTest {
-    private static final List<Placement> PLACEMENTS = List.of(
-            Placement.of(1),
-            Placement.of(2),
-            Placement.of(4),
-            Placement.of(7),
-            Placement.of(4).onNodes(2));
+    private static final List<Placement> PLACEMENTS =
+            List.of(Placement.of(1), Placement.of(2), Placement.of(4), Placement.of(7), Placement.of(4).onNodes(2));
 
     private static final Duration LONG_DEADLINE = Duration.ofMinutes(10);
     private static final int ALL_WORDS = 9_999_999;
     private static final String END_OF_FILE = "--\n";
 
-    @TempDir
-    static Path directory;
+    @TempDir static Path directory;
 
     private static final List<Path> smallFiles = new ArrayList<>();
 
@@ -45,15 +40,16 @@ class WordCountTest {
     static void prepare() throws IOException {
         Javac.compile(List.of(Run.ROOT.resolve("examples/WordCount.java")), Run.CLASS_PATH, directory);
         smallFiles.add(Run.ROOT.resolve("README.md"));
-        for (String text : List.of(
-                "",
-                "a",
-                " 12 --\n\n",
-                "no final Newline no",
-                "naïve café Straße İstanbul 窓 🪟 K NAÏVE\r\n\0nul\0@[`{",
-                "w".repeat(100_000), // lies across every rank's share
-                ("Long".repeat(5_000) + " ").repeat(9) + "Long".repeat(5_000) + "er",
-                "ab abc abcd abcde ".repeat(101))) {
+        for (String text :
+                List.of(
+                        "",
+                        "a",
+                        " 12 --\n\n",
+                        "no final Newline no",
+                        "naïve café Straße İstanbul 窓 🪟 K NAÏVE\r\n\0nul\0@[`{",
+                        "w".repeat(100_000), // lies across every rank's share
+                        ("Long".repeat(5_000) + " ").repeat(9) + "Long".repeat(5_000) + "er",
+                        "ab abc abcd abcde ".repeat(101))) {
             smallFiles.add(Files.writeString(directory.resolve(smallFiles.size() + ".txt"), text));
         }
         byte[] noise = new byte[20_000];
@@ -90,8 +86,7 @@ class WordCountTest {
 
         for (Placement placement : PLACEMENTS) {
             Launch launch = Launch.of(placement).using(directory).within(LONG_DEADLINE);
-            List<String> lines =
-                    launch.run("WordCount", file, ALL_WORDS).succeeded().lines();
+            List<String> lines = launch.run("WordCount", file, ALL_WORDS).succeeded().lines();
             assertThat(lines.equals(expected)).as("the counts on %s", placement).isTrue();
         }
     }
@@ -114,11 +109,10 @@ class WordCountTest {
     }
 
     private static String countByShell(Path file) {
-        String script = "export LC_ALL=C; tr -cs A-Za-z '\\n' <\"$0\" | tr A-Z a-z | grep . | sort | uniq -c"
-                + " | sort -k1,1nr -k2";
-        return Run.command(Run.process("sh", "-c", script, file.toString()), LONG_DEADLINE)
-                .succeeded()
-                .out();
+        String script =
+                "export LC_ALL=C; tr -cs A-Za-z '\\n' <\"$0\" | tr A-Z a-z | grep . | sort | uniq -c"
+                        + " | sort -k1,1nr -k2";
+        return Run.command(Run.process("sh", "-c", script, file.toString()), LONG_DEADLINE).succeeded().out();
     }
 
     /** Counts several files in one job, since starting a job takes far longer than a small file does. */

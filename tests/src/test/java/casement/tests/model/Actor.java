@@ -222,21 +222,23 @@ final class Actor implements Runnable {
     }
 
     private Buffer buffer(int bytes) {
-        Object container = switch (random.nextInt(8)) {
-            case 0 -> new byte[bytes];
-            case 1 -> new long[Math.ceilDiv(bytes, Long.BYTES)];
-            case 2 -> ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-            case 3 -> ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
-            case 4 -> (confined != null ? confined : Arena.ofAuto()).allocate(bytes);
-            case 5 -> MPI.newByteBuffer(bytes);
-            default -> MemorySegment.ofBuffer(MPI.newByteBuffer(bytes + 1)).asSlice(1);
-        };
-        MemorySegment memory = switch (container) {
-            case byte[] array -> MemorySegment.ofArray(array);
-            case long[] array -> MemorySegment.ofArray(array);
-            case ByteBuffer nio -> MemorySegment.ofBuffer(nio);
-            default -> (MemorySegment) container;
-        };
+        Object container =
+                switch (random.nextInt(8)) {
+                    case 0 -> new byte[bytes];
+                    case 1 -> new long[Math.ceilDiv(bytes, Long.BYTES)];
+                    case 2 -> ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+                    case 3 -> ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+                    case 4 -> (confined != null ? confined : Arena.ofAuto()).allocate(bytes);
+                    case 5 -> MPI.newByteBuffer(bytes);
+                    default -> MemorySegment.ofBuffer(MPI.newByteBuffer(bytes + 1)).asSlice(1);
+                };
+        MemorySegment memory =
+                switch (container) {
+                    case byte[] array -> MemorySegment.ofArray(array);
+                    case long[] array -> MemorySegment.ofArray(array);
+                    case ByteBuffer nio -> MemorySegment.ofBuffer(nio);
+                    default -> (MemorySegment) container;
+                };
         return new Buffer(container, memory.fill(UNTOUCHED));
     }
 }

@@ -65,21 +65,31 @@ final class Misuse {
             round.add(origin, thread, area.owner, "a call for another epoch", this::callOutOfTurn);
         } else if (choice == 1 || (late && hasLateError[origin])) {
             Fault fault = FAULTS[random.nextInt(FAULTS.length)];
-            round.add(origin, thread, area.owner, fault.name + " for " + area, actor -> {
-                Object buffer = actor.untouchable(16).container();
-                assertError(fault.errorClass, () -> fault.call.make(actor.win, buffer, area.owner, area.base));
-            });
+            round.add(
+                    origin,
+                    thread,
+                    area.owner,
+                    fault.name + " for " + area,
+                    actor -> {
+                        Object buffer = actor.untouchable(16).container();
+                        assertError(fault.errorClass, () -> fault.call.make(actor.win, buffer, area.owner, area.base));
+                    });
         } else {
             hasLateError[origin] = late;
             Consumer<Actor> access = outOfRange(area);
-            round.add(origin, thread, area.owner, "an access outside " + area, actor -> {
-                if (late) {
-                    round.errorIsDue.set(true);
-                    round.mayReport(() -> access.accept(actor));
-                } else {
-                    assertError(MPI.ERR_RMA_RANGE, () -> access.accept(actor));
-                }
-            });
+            round.add(
+                    origin,
+                    thread,
+                    area.owner,
+                    "an access outside " + area,
+                    actor -> {
+                        if (late) {
+                            round.errorIsDue.set(true);
+                            round.mayReport(() -> access.accept(actor));
+                        } else {
+                            assertError(MPI.ERR_RMA_RANGE, () -> access.accept(actor));
+                        }
+                    });
         }
     }
 
@@ -94,9 +104,10 @@ final class Misuse {
         int size = area.expected.length;
         int inside = random.nextInt(1 + Math.min(size, random.nextBoolean() ? 7 : size));
         int start = (size - inside) / area.unit * area.unit;
-        Area gone = round.stale.stream()
-                .filter(region -> region.owner == area.owner && region.expected.length > 0)
-                .reduce(null, (_, later) -> later);
+        Area gone =
+                round.stale.stream()
+                        .filter(region -> region.owner == area.owner && region.expected.length > 0)
+                        .reduce(null, (_, later) -> later);
         int place = round.scene.isDynamic() ? random.nextInt(3) : 0;
         if (place == 1 && gone != null) {
             return access(area.owner, gone.base, Math.min(inside + 1, gone.expected.length));
@@ -116,7 +127,7 @@ final class Misuse {
                 case 1 -> win.get(data, bytes, MPI.BYTE, rank, disp, bytes, MPI.BYTE);
                 case 2 -> win.accumulate(data, bytes, MPI.BYTE, rank, disp, bytes, MPI.BYTE, MPI.BXOR);
                 case 3 ->
-                    win.getAccumulate(null, 0, null, data, bytes, MPI.BYTE, rank, disp, bytes, MPI.BYTE, MPI.NO_OP);
+                        win.getAccumulate(null, 0, null, data, bytes, MPI.BYTE, rank, disp, bytes, MPI.BYTE, MPI.NO_OP);
                 default -> {
                     int blocks = Math.min(2, bytes);
                     try (Datatype ends = Datatype.createVector(blocks, 1, bytes - 1, MPI.BYTE)) {

@@ -20,18 +20,20 @@ class ModelTest {
     private static final int QUICK_OPERATIONS = 12_000;
     private static final int LONG_OPERATIONS = Integer.getInteger("casement.model.operations", 500_000);
 
-    private static final List<Placement> PLACEMENTS = List.of(
-            Placement.of(3),
-            Placement.of(2).with("osc", "tcp"),
-            Placement.of(3).onNodes(3),
-            Placement.of(4).onNodes(2));
+    private static final List<Placement> PLACEMENTS =
+            List.of(
+                    Placement.of(3),
+                    Placement.of(2).with("osc", "tcp"),
+                    Placement.of(3).onNodes(3),
+                    Placement.of(4).onNodes(2));
 
     static Stream<Arguments> jobs() {
-        Stream<Arguments> everyPlacement = PLACEMENTS.stream()
-                .flatMap(placement ->
-                        Stream.of(Threads.SINGLE, Threads.MULTIPLE).map(level -> Arguments.of(placement, level)));
-        return Stream.concat(
-                everyPlacement, Stream.of(Arguments.of(Placement.of(3).onNodes(2), Threads.SERIALIZED)));
+        Stream<Arguments> everyPlacement =
+                PLACEMENTS.stream()
+                        .flatMap(placement ->
+                                Stream.of(Threads.SINGLE, Threads.MULTIPLE)
+                                        .map(level -> Arguments.of(placement, level)));
+        return Stream.concat(everyPlacement, Stream.of(Arguments.of(Placement.of(3).onNodes(2), Threads.SERIALIZED)));
     }
 
     /** Every placement once. Each transport meets both one thread and several. */
@@ -70,9 +72,7 @@ class ModelTest {
     }
 
     private static void check(Object where, Run run) {
-        assertThat(run.status())
-                .as("casement.model.seed=%d, %s: %s", SEED, where, run)
-                .isZero();
+        assertThat(run.status()).as("casement.model.seed=%d, %s: %s", SEED, where, run).isZero();
         assertThat(run.out()).contains("agreed with the model");
         System.out.print("casement.model.seed=" + SEED + ", " + where + ": " + run.out());
     }

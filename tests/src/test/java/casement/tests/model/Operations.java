@@ -65,8 +65,7 @@ final class Operations {
 
     /** Only accumulates may follow accumulates, and gets follow gets, without a flush in between. */
     private void addPrivate() {
-        Pending next = List.of(Pending.PUT, Pending.GET, Pending.ATOMIC, Pending.ATOMIC)
-                .get(random.nextInt(4));
+        Pending next = List.of(Pending.PUT, Pending.GET, Pending.ATOMIC, Pending.ATOMIC).get(random.nextInt(4));
         Pending before = slice.pending;
         if (before != Pending.NOTHING && (!round.sync.isPassive() || random.nextBoolean())) {
             next = before;
@@ -93,26 +92,30 @@ final class Operations {
 
     private void addTransfer(Call call, Operator operator) {
         int usable = call == Call.PUT_SIGNAL ? slice.elements - 1 : slice.elements;
-        int most = switch (random.nextInt(32)) {
-            case 0 -> usable;
-            case 1, 2, 3, 4 -> 300;
-            default -> random.nextBoolean() ? 1 : 12;
-        };
+        int most =
+                switch (random.nextInt(32)) {
+                    case 0 -> usable;
+                    case 1, 2, 3, 4 -> 300;
+                    default -> random.nextBoolean() ? 1 : 12;
+                };
         int elements = 1 + random.nextInt(Math.min(most, usable));
         int first = random.nextBoolean() ? 0 : slice.pick(random, elements + slice.elements - usable);
         Shape shape = Shape.random(random, slice.element, elements, usable - first);
         byte[] operands = operator == Operator.NO_OP ? null : slice.values(random, elements);
-        Transfer transfer = new Transfer(
-                call, slice, first, shape, operator, operands, slice.apply(operator, first, shape, operands));
+        Transfer transfer =
+                new Transfer(
+                        call, slice, first, shape, operator, operands, slice.apply(operator, first, shape, operands));
         if (call == Call.PUT_SIGNAL) {
             slice.apply(Operator.SUM, usable, ONE_LONG, bytesOf(1));
         }
         round.operations++;
-        step(transfer, actor -> {
-            if (!issueShortForm(actor, transfer)) {
-                issue(actor, transfer);
-            }
-        });
+        step(
+                transfer,
+                actor -> {
+                    if (!issueShortForm(actor, transfer)) {
+                        issue(actor, transfer);
+                    }
+                });
     }
 
     private void issue(Actor actor, Transfer transfer) {
@@ -121,9 +124,7 @@ final class Operations {
         Shape from = ownShape(actor, shape);
         Shape into = ownShape(actor, shape);
         boolean returns = transfer.call == Call.GET || transfer.call == Call.GET_ACCUMULATE;
-        Object data = transfer.operands == null
-                ? null
-                : actor.origin(from, transfer.operands).container();
+        Object data = transfer.operands == null ? null : actor.origin(from, transfer.operands).container();
         Object result = returns ? actor.result(into, transfer.old).container() : null;
         Datatype dataType = from.type(made);
         Datatype resultType = into.type(made);
@@ -143,20 +144,20 @@ final class Operations {
                         case PUT -> actor.win.rPut(data, from.count(), dataType, rank, disp, count, type);
                         case GET -> actor.win.rGet(result, into.count(), resultType, rank, disp, count, type);
                         case ACCUMULATE ->
-                            actor.win.rAccumulate(data, from.count(), dataType, rank, disp, count, type, op);
+                                actor.win.rAccumulate(data, from.count(), dataType, rank, disp, count, type, op);
                         default ->
-                            actor.win.rGetAccumulate(
-                                    data,
-                                    from.count(),
-                                    dataType,
-                                    result,
-                                    into.count(),
-                                    resultType,
-                                    rank,
-                                    disp,
-                                    count,
-                                    type,
-                                    op);
+                                actor.win.rGetAccumulate(
+                                        data,
+                                        from.count(),
+                                        dataType,
+                                        result,
+                                        into.count(),
+                                        resultType,
+                                        rank,
+                                        disp,
+                                        count,
+                                        type,
+                                        op);
                     });
         } else {
             switch (transfer.call) {
@@ -164,18 +165,18 @@ final class Operations {
                 case GET -> actor.win.get(result, into.count(), resultType, rank, disp, count, type);
                 case ACCUMULATE -> actor.win.accumulate(data, from.count(), dataType, rank, disp, count, type, op);
                 default ->
-                    actor.win.getAccumulate(
-                            data,
-                            from.count(),
-                            dataType,
-                            result,
-                            into.count(),
-                            resultType,
-                            rank,
-                            disp,
-                            count,
-                            type,
-                            op);
+                        actor.win.getAccumulate(
+                                data,
+                                from.count(),
+                                dataType,
+                                result,
+                                into.count(),
+                                resultType,
+                                rank,
+                                disp,
+                                count,
+                                type,
+                                op);
             }
         }
         made.forEach(Datatype::free);
@@ -202,9 +203,7 @@ final class Operations {
             actor.win.putLong(rank, disp, longOf(transfer.operands));
         } else if (fetches) {
             Shape one = Shape.dense(element, 1);
-            Object data = transfer.operands == null
-                    ? null
-                    : actor.origin(one, transfer.operands).container();
+            Object data = transfer.operands == null ? null : actor.origin(one, transfer.operands).container();
             Object result = actor.result(one, transfer.old).container();
             actor.win.fetchAndOp(data, result, element.type(), rank, disp, operator.op());
         } else {
@@ -226,13 +225,14 @@ final class Operations {
         round.operations++;
         step(
                 List.of("compareAndSwap", index, at),
-                actor -> actor.win.compareAndSwap(
-                        actor.origin(one, value).container(),
-                        actor.origin(one, compare).container(),
-                        actor.result(one, old).container(),
-                        at.element.type(),
-                        at.area.owner,
-                        at.displacement(index)));
+                actor ->
+                        actor.win.compareAndSwap(
+                                actor.origin(one, value).container(),
+                                actor.origin(one, compare).container(),
+                                actor.result(one, old).container(),
+                                at.element.type(),
+                                at.area.owner,
+                                at.displacement(index)));
     }
 
     private void addCounting(int times) {
@@ -243,15 +243,17 @@ final class Operations {
         }
         long share = modelHashes;
         round.operations += times;
-        step(List.of("counting", counter), actor -> {
-            long[] one = {1};
-            round.fetchedHashes.addAndGet(-share);
-            for (int i = 0; i < times; i++) {
-                long[] old = new long[1];
-                actor.win.fetchAndOp(one, old, MPI.LONG, counter.area.owner, counter.displacement(0), MPI.SUM);
-                actor.whenComplete(() -> round.fetchedHashes.addAndGet(hash(old[0])));
-            }
-        });
+        step(
+                List.of("counting", counter),
+                actor -> {
+                    long[] one = {1};
+                    round.fetchedHashes.addAndGet(-share);
+                    for (int i = 0; i < times; i++) {
+                        long[] old = new long[1];
+                        actor.win.fetchAndOp(one, old, MPI.LONG, counter.area.owner, counter.displacement(0), MPI.SUM);
+                        actor.whenComplete(() -> round.fetchedHashes.addAndGet(hash(old[0])));
+                    }
+                });
     }
 
     private void step(Object description, Consumer<Actor> action) {

@@ -36,8 +36,16 @@ final class Round {
     private static final int MAX_THREADS = 3;
     private static final int MAX_SLICES_PER_AREA = 6;
     private static final int MAX_STEPS_PER_RANK = 160;
-    private static final List<Use> USES = List.of(
-            Use.PRIVATE, Use.PRIVATE, Use.PRIVATE, Use.PRIVATE, Use.READ, Use.COMBINED, Use.COMBINED, Use.COUNTER);
+    private static final List<Use> USES =
+            List.of(
+                    Use.PRIVATE,
+                    Use.PRIVATE,
+                    Use.PRIVATE,
+                    Use.PRIVATE,
+                    Use.READ,
+                    Use.COMBINED,
+                    Use.COMBINED,
+                    Use.COUNTER);
 
     final Scene scene;
     final Sync sync;
@@ -186,9 +194,10 @@ final class Round {
         for (int left = 1 + random.nextInt(MAX_SLICES_PER_AREA); left > 0; left--) {
             at = Math.ceilDiv(at, area.unit) * area.unit;
             Use use = USES.get(random.nextInt(USES.size()));
-            Model element = use == Use.COUNTER || random.nextInt(5) == 0
-                    ? Model.LONG
-                    : Model.values()[random.nextInt(Model.values().length)];
+            Model element =
+                    use == Use.COUNTER || random.nextInt(5) == 0
+                            ? Model.LONG
+                            : Model.values()[random.nextInt(Model.values().length)];
             int room = (area.expected.length - at) / element.extent();
             if (room <= 0) {
                 return;

@@ -115,20 +115,22 @@ final class Scene {
             own.allocate(cleanUp::add);
             return Win.create(own.memory, own.unit, MPI.INFO_NULL, MPI.COMM_WORLD);
         }
-        Win made = flavour == Flavour.SHARED
-                ? Win.allocateShared(own.expected.length, own.unit, MPI.INFO_NULL, MPI.COMM_WORLD)
-                : Win.allocate(own.expected.length, own.unit, MPI.INFO_NULL, MPI.COMM_WORLD);
+        Win made =
+                flavour == Flavour.SHARED
+                        ? Win.allocateShared(own.expected.length, own.unit, MPI.INFO_NULL, MPI.COMM_WORLD)
+                        : Win.allocate(own.expected.length, own.unit, MPI.INFO_NULL, MPI.COMM_WORLD);
         own.memory = made.memory();
         return made;
     }
 
     /** The large ones span several stripes, and make room for operations of many frames and for bulk payloads. */
     private Area newArea(int owner, int unit) {
-        int bytes = switch (random.nextInt(12)) {
-            case 0 -> 0;
-            case 1, 2, 3, 4 -> random.nextInt(40_000, 160_000);
-            default -> random.nextInt(1, 5_000);
-        };
+        int bytes =
+                switch (random.nextInt(12)) {
+                    case 0 -> 0;
+                    case 1, 2, 3, 4 -> random.nextInt(40_000, 160_000);
+                    default -> random.nextInt(1, 5_000);
+                };
         Memory kind = Memory.values()[random.nextInt(Memory.values().length)];
         boolean fromUser = flavour == Flavour.CREATE || flavour == Flavour.DYNAMIC;
         return new Area(owner, bytes, unit, fromUser ? kind : Memory.LIBRARY);

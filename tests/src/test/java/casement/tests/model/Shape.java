@@ -33,9 +33,9 @@ record Shape(String name, Model element, int[] places, int count, UnaryOperator<
             case 2 -> resized(element, elements, 1 + Math.min(2, spare / elements));
             case 3 -> scattered(random, element, elements, spare);
             case 4 ->
-                elements % 2 == 0
-                        ? random(random, element, elements / 2, room / 2).twiceBackwards(room / 2)
-                        : resized(element, elements, 1);
+                    elements % 2 == 0
+                            ? random(random, element, elements / 2, room / 2).twiceBackwards(room / 2)
+                            : resized(element, elements, 1);
             default -> dense(element, elements);
         };
     }
@@ -88,15 +88,14 @@ record Shape(String name, Model element, int[] places, int count, UnaryOperator<
     }
 
     private static Shape vector(SplittableRandom random, Model element, int elements, int spare) {
-        int length = IntStream.iterate(random.nextInt(1, 9), n -> n - 1)
-                .filter(n -> elements % n == 0)
-                .findFirst()
-                .orElseThrow();
+        int length =
+                IntStream.iterate(random.nextInt(1, 9), n -> n - 1)
+                        .filter(n -> elements % n == 0)
+                        .findFirst()
+                        .orElseThrow();
         int blocks = elements / length;
         int stride = length + Math.min(random.nextInt(1, 4), spare / blocks);
-        int[] places = IntStream.range(0, elements)
-                .map(i -> i / length * stride + i % length)
-                .toArray();
+        int[] places = IntStream.range(0, elements).map(i -> i / length * stride + i % length).toArray();
         return new Shape("vector", element, places, 1, type -> Datatype.createVector(blocks, length, stride, type));
     }
 
@@ -117,9 +116,7 @@ record Shape(String name, Model element, int[] places, int count, UnaryOperator<
             done += length;
         }
         Collections.shuffle(blocks, random);
-        int[] places = blocks.stream()
-                .flatMapToInt(block -> IntStream.range(block[0], block[0] + block[1]))
-                .toArray();
+        int[] places = blocks.stream().flatMapToInt(block -> IntStream.range(block[0], block[0] + block[1])).toArray();
         int[] starts = blocks.stream().mapToInt(block -> block[0]).toArray();
         int[] lengths = blocks.stream().mapToInt(block -> block[1]).toArray();
         if (random.nextBoolean()) {
@@ -131,22 +128,26 @@ record Shape(String name, Model element, int[] places, int count, UnaryOperator<
                 element,
                 places,
                 1,
-                type -> Datatype.createStruct(
-                        lengths,
-                        offsets,
-                        Collections.nCopies(lengths.length, type).toArray(Datatype[]::new)));
+                type ->
+                        Datatype.createStruct(
+                                lengths, offsets, Collections.nCopies(lengths.length, type).toArray(Datatype[]::new)));
     }
 
     /** This shape at {@code distance}, and then at 0, by a negative stride. */
     private Shape twiceBackwards(int distance) {
-        int[] both = IntStream.concat(Arrays.stream(places).map(place -> place + distance), Arrays.stream(places))
-                .toArray();
+        int[] both =
+                IntStream.concat(Arrays.stream(places).map(place -> place + distance), Arrays.stream(places)).toArray();
         int bytes = distance * element.extent();
-        return new Shape("backwards " + name, element, both, 1, type -> {
-            try (Datatype pair = Datatype.createHVector(2, count, -bytes, derive.apply(type))) {
-                return Datatype.createHIndexed(new int[] {1}, new int[] {bytes}, pair);
-            }
-        });
+        return new Shape(
+                "backwards " + name,
+                element,
+                both,
+                1,
+                type -> {
+                    try (Datatype pair = Datatype.createHVector(2, count, -bytes, derive.apply(type))) {
+                        return Datatype.createHIndexed(new int[] {1}, new int[] {bytes}, pair);
+                    }
+                });
     }
 
     @Override

@@ -50,10 +50,11 @@ final class Slice {
         this.element = element;
         this.use = use;
         this.tenant = random.nextInt(1 << 20);
-        List<Operator> commuting = operators().stream()
-                .filter(operator -> operator != Operator.REPLACE && operator != Operator.NO_OP)
-                .filter(operator -> operator != Operator.PROD || element.isInteger())
-                .toList();
+        List<Operator> commuting =
+                operators().stream()
+                        .filter(operator -> operator != Operator.REPLACE && operator != Operator.NO_OP)
+                        .filter(operator -> operator != Operator.PROD || element.isInteger())
+                        .toList();
         // A sum shows every lost update, where most operators hide nearly all.
         boolean sums = element.accepts(Operator.SUM) && random.nextBoolean();
         combiner = sums ? Operator.SUM : commuting.get(random.nextInt(commuting.size()));
@@ -61,10 +62,11 @@ final class Slice {
 
     /** An operator that a private slice's next accumulate may use. Only a first product of floats is sure to be exact. */
     Operator anyOperator(SplittableRandom random, boolean fetches) {
-        List<Operator> legal = operators().stream()
-                .filter(operator -> fetches || operator != Operator.NO_OP)
-                .filter(operator -> operator != Operator.PROD || element.isInteger() || !touched)
-                .toList();
+        List<Operator> legal =
+                operators().stream()
+                        .filter(operator -> fetches || operator != Operator.NO_OP)
+                        .filter(operator -> operator != Operator.PROD || element.isInteger() || !touched)
+                        .toList();
         return legal.get(random.nextInt(legal.size()));
     }
 

@@ -19,18 +19,20 @@ enum Container {
     /** A buffer with these contents. A {@code ByteBuffer} has its position at its end, which calls must ignore. */
     Filled of(byte[] contents, Arena confined) {
         int length = contents.length;
-        Object buffer = switch (this) {
-            case ARRAY -> new long[Math.ceilDiv(length, Long.BYTES)];
-            case HEAP_SLICE -> MPI.slice(new byte[length + 3], 3);
-            case DIRECT -> ByteBuffer.allocateDirect(length);
-            case LIBRARY -> MPI.slice(MPI.newByteBuffer(length + 5), 5);
-            case CONFINED -> confined.allocate(length);
-        };
-        MemorySegment memory = switch (buffer) {
-            case long[] array -> MemorySegment.ofArray(array);
-            case ByteBuffer bytes -> MemorySegment.ofBuffer(bytes);
-            default -> (MemorySegment) buffer;
-        };
+        Object buffer =
+                switch (this) {
+                    case ARRAY -> new long[Math.ceilDiv(length, Long.BYTES)];
+                    case HEAP_SLICE -> MPI.slice(new byte[length + 3], 3);
+                    case DIRECT -> ByteBuffer.allocateDirect(length);
+                    case LIBRARY -> MPI.slice(MPI.newByteBuffer(length + 5), 5);
+                    case CONFINED -> confined.allocate(length);
+                };
+        MemorySegment memory =
+                switch (buffer) {
+                    case long[] array -> MemorySegment.ofArray(array);
+                    case ByteBuffer bytes -> MemorySegment.ofBuffer(bytes);
+                    default -> (MemorySegment) buffer;
+                };
         if (buffer instanceof ByteBuffer bytes) {
             bytes.position(length);
         }

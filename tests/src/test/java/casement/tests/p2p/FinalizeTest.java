@@ -77,8 +77,7 @@ class FinalizeTest {
     @ParameterizedTest
     @ValueSource(strings = {"1", "2"})
     void finalizeDropsWhatIsPendingAndDeliversWhatIsReceived(String nodes) {
-        Run run = Run.mpirun(List.of("-np", "2", "--simulate-nodes", nodes), LeavesRequests.class)
-                .succeeded();
+        Run run = Run.mpirun(List.of("-np", "2", "--simulate-nodes", nodes), LeavesRequests.class).succeeded();
         assertThat(run.lines()).containsExactly("true", "true");
         assertThat(run.err()).isEmpty();
     }

@@ -69,9 +69,7 @@ class MatchingTest {
         int count = 400;
         Random random = new Random(seed);
         int[] sentTags = random.ints(count, 0, 20).toArray();
-        int[] wantedTags = random.ints(count, -3, 22)
-                .map(tag -> Math.max(tag, MPI.ANY_TAG))
-                .toArray();
+        int[] wantedTags = random.ints(count, -3, 22).map(tag -> Math.max(tag, MPI.ANY_TAG)).toArray();
         int[][] got = new int[count][1];
         Request[] receives = new Request[count];
         for (int i = 0; i < count; i++) {
@@ -84,14 +82,14 @@ class MatchingTest {
             receives[i] = COMM_WORLD.iRecv(got[i], 1, MPI.INT, source, wantedTags[i]);
         }
 
-        List<Integer> unmatched =
-                new ArrayList<>(IntStream.range(0, count).boxed().toList());
+        List<Integer> unmatched = new ArrayList<>(IntStream.range(0, count).boxed().toList());
         for (int i = 0; i < count; i++) {
             int wanted = wantedTags[i];
-            Integer expected = unmatched.stream()
-                    .filter(message -> wanted == MPI.ANY_TAG || wanted == sentTags[message])
-                    .findFirst()
-                    .orElse(null);
+            Integer expected =
+                    unmatched.stream()
+                            .filter(message -> wanted == MPI.ANY_TAG || wanted == sentTags[message])
+                            .findFirst()
+                            .orElse(null);
             if (expected == null) {
                 receives[i].cancel();
                 assertThat(receives[i].waitStatus().isCancelled()).isTrue();
@@ -101,8 +99,7 @@ class MatchingTest {
                 assertThat(got[i]).containsExactly(expected);
             }
         }
-        unmatched.forEach(
-                message -> assertThat(receiveInt(previous(), MPI.ANY_TAG)).isEqualTo(message));
+        unmatched.forEach(message -> assertThat(receiveInt(previous(), MPI.ANY_TAG)).isEqualTo(message));
     }
 
     @Test

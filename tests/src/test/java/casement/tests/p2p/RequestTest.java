@@ -107,9 +107,7 @@ class RequestTest {
         satisfy(6, 0);
         assertThat(Request.testSome(requests)).containsExactly(0, 6);
         satisfy(2, 5);
-        assertThat(Request.waitSomeStatus(requests))
-                .extracting(Status::getIndex)
-                .containsExactly(2, 5);
+        assertThat(Request.waitSomeStatus(requests)).extracting(Status::getIndex).containsExactly(2, 5);
         satisfy(3, 4);
         assertThat(Request.testSomeStatus(requests)).extracting(Status::getTag).containsExactly(3, 4);
     }
@@ -169,9 +167,7 @@ class RequestTest {
         satisfy(1);
         requests[0].cancel();
         requests[1].cancel();
-        assertThat(Request.waitAllStatus(requests))
-                .extracting(Status::isCancelled)
-                .containsExactly(true, false);
+        assertThat(Request.waitAllStatus(requests)).extracting(Status::isCancelled).containsExactly(true, false);
         sendInt(8, rank(), 0);
         assertThat(receiveInt(rank(), 0)).isEqualTo(8);
 

@@ -49,19 +49,20 @@ class SendModesTest {
     @Test
     void everyModeDeliversToAPostedReceive() {
         MPI.attachBuffer(new byte[4 * LONG]);
-        List<Sender> senders = List.of(
-                COMM_WORLD::send,
-                COMM_WORLD::sSend,
-                COMM_WORLD::bSend,
-                COMM_WORLD::rSend,
-                waiting(COMM_WORLD::iSend),
-                waiting(COMM_WORLD::isSend),
-                waiting(COMM_WORLD::ibSend),
-                waiting(COMM_WORLD::irSend),
-                waiting(COMM_WORLD::sendInit),
-                waiting(COMM_WORLD::sSendInit),
-                waiting(COMM_WORLD::bSendInit),
-                waiting(COMM_WORLD::rSendInit));
+        List<Sender> senders =
+                List.of(
+                        COMM_WORLD::send,
+                        COMM_WORLD::sSend,
+                        COMM_WORLD::bSend,
+                        COMM_WORLD::rSend,
+                        waiting(COMM_WORLD::iSend),
+                        waiting(COMM_WORLD::isSend),
+                        waiting(COMM_WORLD::ibSend),
+                        waiting(COMM_WORLD::irSend),
+                        waiting(COMM_WORLD::sendInit),
+                        waiting(COMM_WORLD::sSendInit),
+                        waiting(COMM_WORLD::bSendInit),
+                        waiting(COMM_WORLD::rSendInit));
         for (Sender sender : senders) {
             for (int bytes : SIZES) {
                 byte[] into = new byte[bytes];
@@ -111,8 +112,9 @@ class SendModesTest {
     void everyRankCanExchangeAtOnce() {
         for (int bytes : SIZES) {
             ByteBuffer buffer = MPI.newByteBuffer(bytes);
-            Status status = COMM_WORLD.sendRecv(
-                    pattern(bytes, rank()), bytes, MPI.BYTE, next(), 4, buffer, bytes, MPI.BYTE, previous(), 4);
+            Status status =
+                    COMM_WORLD.sendRecv(
+                            pattern(bytes, rank()), bytes, MPI.BYTE, next(), 4, buffer, bytes, MPI.BYTE, previous(), 4);
             assertStatus(status, previous(), 4, bytes);
 
             status = COMM_WORLD.sendRecvReplace(buffer, bytes, MPI.BYTE, next(), 5, MPI.ANY_SOURCE, 5);
@@ -124,12 +126,13 @@ class SendModesTest {
     @Test
     void procNullSendsNothing() {
         int[] untouched = {7};
-        List<Status> statuses = List.of(
-                COMM_WORLD.recv(untouched, 1, MPI.INT, MPI.PROC_NULL, 3),
-                COMM_WORLD.iRecv(untouched, 1, MPI.INT, MPI.PROC_NULL, 3).waitStatus(),
-                COMM_WORLD.sendRecvReplace(untouched, 1, MPI.INT, MPI.PROC_NULL, 3, MPI.PROC_NULL, 3),
-                COMM_WORLD.probe(MPI.PROC_NULL, 3),
-                COMM_WORLD.iProbe(MPI.PROC_NULL, 3));
+        List<Status> statuses =
+                List.of(
+                        COMM_WORLD.recv(untouched, 1, MPI.INT, MPI.PROC_NULL, 3),
+                        COMM_WORLD.iRecv(untouched, 1, MPI.INT, MPI.PROC_NULL, 3).waitStatus(),
+                        COMM_WORLD.sendRecvReplace(untouched, 1, MPI.INT, MPI.PROC_NULL, 3, MPI.PROC_NULL, 3),
+                        COMM_WORLD.probe(MPI.PROC_NULL, 3),
+                        COMM_WORLD.iProbe(MPI.PROC_NULL, 3));
         statuses.forEach(status -> assertStatus(status, MPI.PROC_NULL, MPI.ANY_TAG, 0));
         assertThat(untouched).containsExactly(7);
     }
@@ -142,8 +145,10 @@ class SendModesTest {
         try (Comm comm = COMM_WORLD.dup();
                 Datatype ends = Datatype.createVector(2, 1, 2, MPI.INT)) {
             ends.commit();
-            both = new Prequest[] {comm.sendInit(out, 1, ends, next(), 0), comm.recvInit(in, 2, MPI.INT, previous(), 0)
-            };
+            both =
+                    new Prequest[] {
+                        comm.sendInit(out, 1, ends, next(), 0), comm.recvInit(in, 2, MPI.INT, previous(), 0)
+                    };
         }
         assertStatus(both[1].waitStatus(), MPI.ANY_SOURCE, MPI.ANY_TAG, 0);
         for (int round = 0; round < 3; round++) {

@@ -44,23 +44,25 @@ class ThreadsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void threadsConverseOnTheirOwnTagsWithTheirOwnMemory(boolean virtual) throws Exception {
-        inParallel(virtual, thread -> {
-            Random random = new Random(thread);
-            for (int round = 0; round < 60; round++) {
-                int bytes = random.nextInt(1 << random.nextInt(20));
-                Container kind = Container.values()[random.nextInt(Container.values().length)];
-                byte[] data = pattern(bytes, random.nextLong());
-                try (Arena arena = Arena.ofConfined()) {
-                    if (round % 2 == rank()) {
-                        COMM_WORLD.send(kind.of(data, arena).buffer(), bytes, MPI.BYTE, next(), thread);
-                    } else {
-                        Filled into = kind.of(new byte[bytes], arena);
-                        COMM_WORLD.recv(into.buffer(), bytes, MPI.BYTE, next(), thread);
-                        assertStartsWith(into.memory(), data);
+        inParallel(
+                virtual,
+                thread -> {
+                    Random random = new Random(thread);
+                    for (int round = 0; round < 60; round++) {
+                        int bytes = random.nextInt(1 << random.nextInt(20));
+                        Container kind = Container.values()[random.nextInt(Container.values().length)];
+                        byte[] data = pattern(bytes, random.nextLong());
+                        try (Arena arena = Arena.ofConfined()) {
+                            if (round % 2 == rank()) {
+                                COMM_WORLD.send(kind.of(data, arena).buffer(), bytes, MPI.BYTE, next(), thread);
+                            } else {
+                                Filled into = kind.of(new byte[bytes], arena);
+                                COMM_WORLD.recv(into.buffer(), bytes, MPI.BYTE, next(), thread);
+                                assertStartsWith(into.memory(), data);
+                            }
+                        }
                     }
-                }
-            }
-        });
+                });
     }
 
     @ParameterizedTest
@@ -68,25 +70,26 @@ class ThreadsTest {
     void matchedProbesGiveEachMessageToOneThread(boolean virtual) throws Exception {
         int each = 200;
         AtomicLong sum = new AtomicLong();
-        inParallel(virtual, thread -> {
-            for (int i = 0; i < each; i++) {
-                sendInt(thread * each + i, next(), 0);
-                Message message = new Message();
-                int[] value = new int[1];
-                message.mProbe(next(), 0, COMM_WORLD);
-                message.mRecv(value, 1, MPI.INT);
-                sum.addAndGet(value[0]);
-            }
-        });
+        inParallel(
+                virtual,
+                thread -> {
+                    for (int i = 0; i < each; i++) {
+                        sendInt(thread * each + i, next(), 0);
+                        Message message = new Message();
+                        int[] value = new int[1];
+                        message.mProbe(next(), 0, COMM_WORLD);
+                        message.mRecv(value, 1, MPI.INT);
+                        sum.addAndGet(value[0]);
+                    }
+                });
         assertThat(sum).hasValue(IntStream.range(0, THREADS * each).sum());
     }
 
     @Test
     void aThousandBlockedVirtualThreadsStallNobody() throws Exception {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            List<Future<Integer>> values = IntStream.range(0, 1_000)
-                    .mapToObj(tag -> threads.submit(() -> receiveInt(next(), tag)))
-                    .toList();
+            List<Future<Integer>> values =
+                    IntStream.range(0, 1_000).mapToObj(tag -> threads.submit(() -> receiveInt(next(), tag))).toList();
             COMM_WORLD.barrier();
             for (int tag = values.size() - 1; tag >= 0; tag--) {
                 sendInt(-tag, next(), tag);
@@ -112,11 +115,12 @@ class ThreadsTest {
                 ExecutorService stranger = Executors.newSingleThreadExecutor()) {
             MemorySegment into = arena.allocate(LONG);
             Request receive = COMM_WORLD.iRecv(into, LONG, MPI.BYTE, next(), 1);
-            stranger.submit(() -> {
-                        COMM_WORLD.barrier();
-                        COMM_WORLD.send(pattern(LONG, 1), LONG, MPI.BYTE, next(), 1);
-                        assertError(MPI.ERR_BUFFER, receive::waitFor, "another thread");
-                    })
+            stranger.submit(
+                            () -> {
+                                COMM_WORLD.barrier();
+                                COMM_WORLD.send(pattern(LONG, 1), LONG, MPI.BYTE, next(), 1);
+                                assertError(MPI.ERR_BUFFER, receive::waitFor, "another thread");
+                            })
                     .get();
             receive.waitFor();
             assertStartsWith(into, pattern(LONG, 1));
@@ -124,8 +128,7 @@ class ThreadsTest {
     }
 
     private static void inParallel(boolean virtual, Work work) throws Exception {
-        ThreadFactory factory =
-                (virtual ? Thread.ofVirtual() : Thread.ofPlatform().daemon()).factory();
+        ThreadFactory factory = (virtual ? Thread.ofVirtual() : Thread.ofPlatform().daemon()).factory();
         List<Future<?>> results = new ArrayList<>();
         try (ExecutorService threads = Executors.newThreadPerTaskExecutor(factory)) {
             IntStream.range(0, THREADS).forEach(thread -> results.add(threads.submit(() -> work.run(thread))));

@@ -187,9 +187,7 @@ class TransferTest {
         int messages = 20;
         if (rank() == 0) {
             for (int i = 0; i < messages; i++) {
-                COMM_WORLD
-                        .iSend(MPI.newByteBuffer(LONG).put(pattern(LONG, i)), LONG, MPI.BYTE, 1, 0)
-                        .free();
+                COMM_WORLD.iSend(MPI.newByteBuffer(LONG).put(pattern(LONG, i)), LONG, MPI.BYTE, 1, 0).free();
             }
             System.gc();
             for (int i = 0; i < messages; i++) {

@@ -24,21 +24,21 @@ class MemoryLimitsTest {
     private static final String AGRONA_OPTION = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
     private static final String SMALL_DEV_SHM = "mount -t tmpfs -o size=64m none /dev/shm";
 
-    @TempDir
-    Path directory;
+    @TempDir Path directory;
 
     @Test
     void plainJavaIsSilentAndLoadsNoForeignCallRingOrNetty() throws IOException {
         Path log = directory.resolve("classes");
-        Run run = Run.command(
-                        Run.JAVA,
-                        "-Xlog:class+load:file=" + log,
-                        "-cp",
-                        Run.CLASS_PATH,
-                        Programs.Allocate.class.getName(),
-                        "1",
-                        "100000000")
-                .succeeded();
+        Run run =
+                Run.command(
+                                Run.JAVA,
+                                "-Xlog:class+load:file=" + log,
+                                "-cp",
+                                Run.CLASS_PATH,
+                                Programs.Allocate.class.getName(),
+                                "1",
+                                "100000000")
+                        .succeeded();
         assertThat(run.err()).isEmpty();
         assertThat(run.out()).contains("allocated 1", "refused: ");
         assertThat(Files.readString(log))
@@ -48,9 +48,10 @@ class MemoryLimitsTest {
 
     @Test
     void freedAndDroppedMemoryGoesBack() {
-        List<Long> mib = Run.command(java(Programs.Reclaim.class.getName())).succeeded().lines().stream()
-                .map(Long::valueOf)
-                .toList();
+        List<Long> mib =
+                Run.command(java(Programs.Reclaim.class.getName())).succeeded().lines().stream()
+                        .map(Long::valueOf)
+                        .toList();
         assertThat(mib.get(0)).as("the peak, of 16,000 MiB allocated").isLessThan(2048);
         assertThat(mib.get(1) - mib.get(2)).as("given back by a free of 400").isGreaterThan(350);
     }
@@ -146,9 +147,7 @@ class MemoryLimitsTest {
     private static void killRanks(Run.Started job, int ranks) throws InterruptedException {
         long deadline = System.nanoTime() + Run.DEADLINE.toNanos();
         while (job.out().chars().filter(c -> c == '\n').count() < ranks) {
-            assertThat(job.process().isAlive() && System.nanoTime() - deadline < 0)
-                    .as(job::err)
-                    .isTrue();
+            assertThat(job.process().isAlive() && System.nanoTime() - deadline < 0).as(job::err).isTrue();
             Thread.sleep(20);
         }
         job.out()

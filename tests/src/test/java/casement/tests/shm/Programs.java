@@ -67,12 +67,15 @@ final class Programs {
             MPI.Init(args);
             int[] sum = {MPI.COMM_WORLD.getRank()};
             MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
-            System.out.println(MPI.COMM_WORLD.getRank() + " shares "
-                    + IntStream.range(0, MPI.COMM_WORLD.getSize())
-                            .filter(LibraryMemory::shares)
-                            .boxed()
-                            .toList()
-                    + " sum " + sum[0]);
+            System.out.println(
+                    MPI.COMM_WORLD.getRank()
+                            + " shares "
+                            + IntStream.range(0, MPI.COMM_WORLD.getSize())
+                                    .filter(LibraryMemory::shares)
+                                    .boxed()
+                                    .toList()
+                            + " sum "
+                            + sum[0]);
             MPI.Finalize();
         }
     }

@@ -25,8 +25,7 @@ class SharedHeapsTest {
         for (int peer = 0; peer < world.getSize(); peer++) {
             assertThat(LibraryMemory.shares(peer)).isEqualTo(nodeOf(peer) == nodeOf(world.getRank()));
             if (LibraryMemory.shares(peer)) {
-                assertThat(LibraryMemory.peerHeap(peer).get(JAVA_LONG, offsets[peer]))
-                        .isEqualTo(100 + peer);
+                assertThat(LibraryMemory.peerHeap(peer).get(JAVA_LONG, offsets[peer])).isEqualTo(100 + peer);
             }
         }
         world.barrier();
@@ -80,8 +79,7 @@ class SharedHeapsTest {
     /** Of this thread and the library's, but not the compiler's. */
     private static long processorNanos() {
         return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.equals(Thread.currentThread())
-                        || thread.getName().startsWith("casement-"))
+                .filter(thread -> thread.equals(Thread.currentThread()) || thread.getName().startsWith("casement-"))
                 .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId()))
                 .sum();
     }

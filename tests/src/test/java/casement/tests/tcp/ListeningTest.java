@@ -53,10 +53,11 @@ class ListeningTest {
     }
 
     private static Run listeners(String options, String jvmOption) {
-        return Run.mpirun(Stream.concat(
-                        Stream.of(("-np 2 " + options).split(" ")),
-                        Stream.of("java", jvmOption, "-cp", Run.CLASS_PATH, Listeners.class.getName()))
-                .toArray(String[]::new));
+        return Run.mpirun(
+                Stream.concat(
+                                Stream.of(("-np 2 " + options).split(" ")),
+                                Stream.of("java", jvmOption, "-cp", Run.CLASS_PATH, Listeners.class.getName()))
+                        .toArray(String[]::new));
     }
 
     /** Prints the addresses that it listens on, before and after {@code Finalize}. */

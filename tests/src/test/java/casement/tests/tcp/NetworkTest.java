@@ -24,8 +24,7 @@ class NetworkTest {
 
     private static final int TIMEOUT_SECONDS = 3;
 
-    @TempDir
-    static Path shared;
+    @TempDir static Path shared;
 
     private static Cluster cluster;
 
@@ -51,9 +50,7 @@ class NetworkTest {
     void settingsChooseIpv6AndThePorts() throws IOException {
         try (Run.Started job = startTraffic(mpirun("node0,node1", "tcp_if_include", "fd77::/64"))) {
             assertThat(rankSockets(1, "listening")).singleElement().asString().contains("[fd77::2]:7000");
-            Await.until(
-                    "a link and its sentinel are open",
-                    () -> rankSockets(1, "established").size() >= 2);
+            Await.until("a link and its sentinel are open", () -> rankSockets(1, "established").size() >= 2);
             assertThat(rankSockets(1, "established")).allMatch(line -> line.contains("[fd77::1]:"));
             assertCorrect(job);
         }
@@ -63,7 +60,9 @@ class NetworkTest {
     void misleadingAddressesAndNamesDoNoHarm() throws IOException {
         for (int host = 0; host < 2; host++) {
             // Every host has the same bridge, with a rank at the same port, and a second network that leads nowhere.
-            cluster.shell(host, """
+            cluster.shell(
+                    host,
+                    """
                     ip link add name docker0 type bridge
                     ip address add 172.17.0.1/16 dev docker0
                     ip link add name dead0 type veth peer name dead1
@@ -72,7 +71,8 @@ class NetworkTest {
                     for device in docker0 dead0 dead1; do ip link set $device up; done
                     sed "s/.* $(hostname)\\$/127.0.1.1 $(hostname)/" /etc/hosts >/run/hosts.new
                     cat /run/hosts.new >/etc/hosts
-                    """.formatted(host + 1));
+                    """
+                            .formatted(host + 1));
         }
         try (Run.Started job = startTraffic(mpirun("node0:2,node1:2", "tcp_if_include", "docker0,dead0,eth0"))) {
             assertThat(rankSockets(1, "listening")).anyMatch(line -> line.contains("172.17.0.1:7000"));
@@ -116,16 +116,13 @@ class NetworkTest {
     @Test
     void aHostThatIsCutOffEndsTheJobUnderHydra() {
         ProcessBuilder hydra = cluster.on(0, "mpiexec.hydra", "-np", "2", "-hosts", "node0,node1", "bin/mpijava");
-        hydra.command()
-                .addAll(List.of(
-                        "-cp",
-                        Run.CLASS_PATH,
-                        Traffic.class.getName(),
-                        stopFile().toString()));
+        hydra.command().addAll(List.of("-cp", Run.CLASS_PATH, Traffic.class.getName(), stopFile().toString()));
         hydra.environment().put("CASEMENT_TCP_PORT_RANGE", PORTS);
         hydra.environment().put("CASEMENT_HOST_TIMEOUT", Integer.toString(TIMEOUT_SECONDS));
         try (Run.Started job = startTraffic(hydra)) {
-            cluster.shell(1, """
+            cluster.shell(
+                    1,
+                    """
                     nft add table inet cut
                     nft add chain inet cut in '{ type filter hook input priority 0; policy drop; }'
                     nft add chain inet cut out '{ type filter hook output priority 0; policy drop; }'
@@ -149,10 +146,7 @@ class NetworkTest {
             Run run = job.await(Run.DEADLINE);
 
             assertThat(run.status()).isNotZero();
-            assertThat(run.err())
-                    .containsOnlyOnce("mpirun:")
-                    .contains("rank 2 on node1")
-                    .doesNotContain("connection");
+            assertThat(run.err()).containsOnlyOnce("mpirun:").contains("rank 2 on node1").doesNotContain("connection");
         }
     }
 
@@ -168,16 +162,16 @@ class NetworkTest {
 
     private static Run.Started startTraffic(ProcessBuilder command) {
         Run.Started job = new Run.Started(command);
-        Await.until(
-                "traffic flows",
-                () -> job.out().contains(Traffic.RUNNING) || !job.process().isAlive());
+        Await.until("traffic flows", () -> job.out().contains(Traffic.RUNNING) || !job.process().isAlive());
         assertThat(job.err()).isEmpty();
         return job;
     }
 
     /** Makes host 1 treat the packets that it gets from other ranks by an nftables statement. */
     private static void applyToRankPackets(String statement) {
-        cluster.shell(1, """
+        cluster.shell(
+                1,
+                """
                 nft -f - <<END
                 table inet faults {
                     chain in {
@@ -187,19 +181,18 @@ class NetworkTest {
                     }
                 }
                 END
-                """.formatted(PORTS, statement));
+                """
+                        .formatted(PORTS, statement));
     }
 
     private static List<String> rankSockets(int host, String state) {
-        return cluster.shell(host, "ss -Htn state " + state + " '( not sport = :22 )'")
-                .lines();
+        return cluster.shell(host, "ss -Htn state " + state + " '( not sport = :22 )'").lines();
     }
 
     private static void signalRank(int host, String signal) {
         List<ProcessHandle> ranks = cluster.processes(host, Traffic.class.getName());
         assertThat(ranks).hasSize(1);
-        Run.command("sh", "-c", "kill -s " + signal + " " + ranks.getFirst().pid())
-                .succeeded();
+        Run.command("sh", "-c", "kill -s " + signal + " " + ranks.getFirst().pid()).succeeded();
     }
 
     private static void assertCorrect(Run.Started job) throws IOException {

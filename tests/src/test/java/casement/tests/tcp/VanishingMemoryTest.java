@@ -52,12 +52,15 @@ class VanishingMemoryTest {
 
     @Test
     void theOriginOfAPut() {
-        interrupt(1, 0, memory -> {
-            if (closes) {
-                win.put(memory, BYTES, MPI.BYTE, 1, 0, BYTES, MPI.BYTE);
-            }
-            return MPI.REQUEST_NULL;
-        });
+        interrupt(
+                1,
+                0,
+                memory -> {
+                    if (closes) {
+                        win.put(memory, BYTES, MPI.BYTE, 1, 0, BYTES, MPI.BYTE);
+                    }
+                    return MPI.REQUEST_NULL;
+                });
     }
 
     @Test
@@ -87,10 +90,12 @@ class VanishingMemoryTest {
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(BYTES);
             long delay = (round % DELAYS + 1) * DELAY_STEP_NANOS;
-            Thread closer = Thread.ofPlatform().start(() -> {
-                LockSupport.parkNanos(delay);
-                close(arena);
-            });
+            Thread closer =
+                    Thread.ofPlatform()
+                            .start(() -> {
+                                LockSupport.parkNanos(delay);
+                                close(arena);
+                            });
             try {
                 win.putSignal(memory, BYTES, MPI.BYTE, 1, 0, BYTES, MPI.BYTE, SIGNAL, 1, MPI.SUM);
                 delivered++;

@@ -45,8 +45,7 @@ public final class EveryCall implements Interceptor {
         int calls = 0;
         for (String name : classNames) {
             Class<?> type = Class.forName(name);
-            Object receiver =
-                    receivers.stream().filter(type::isInstance).findFirst().orElse(null);
+            Object receiver = receivers.stream().filter(type::isInstance).findFirst().orElse(null);
             for (Executable method : callsOf(type)) {
                 check(method, receiver);
                 calls++;
@@ -82,9 +81,10 @@ public final class EveryCall implements Interceptor {
     private static List<Executable> callsOf(Class<?> type) {
         Stream<Executable> constructors =
                 Modifier.isAbstract(type.getModifiers()) ? Stream.empty() : Stream.of(type.getConstructors());
-        Stream<Method> methods = Stream.of(type.getMethods())
-                .filter(method -> method.getDeclaringClass() != Object.class)
-                .filter(method -> !method.getName().equals("toString"));
+        Stream<Method> methods =
+                Stream.of(type.getMethods())
+                        .filter(method -> method.getDeclaringClass() != Object.class)
+                        .filter(method -> !method.getName().equals("toString"));
         return Stream.concat(constructors, methods).toList();
     }
 
@@ -97,9 +97,10 @@ public final class EveryCall implements Interceptor {
         method.setAccessible(true); // javac gives a final method of a hidden class no public bridge
         SEEN.clear();
         try {
-            result = method instanceof Method plain
-                    ? plain.invoke(receiver, arguments)
-                    : ((Constructor<?>) method).newInstance(arguments);
+            result =
+                    method instanceof Method plain
+                            ? plain.invoke(receiver, arguments)
+                            : ((Constructor<?>) method).newInstance(arguments);
         } catch (InvocationTargetException e) {
             failure = e.getCause();
         }

@@ -33,12 +33,14 @@ class InstallationTest {
     private static final String EXPORT = "--add-exports=java.instrument/sun.instrument=ALL-UNNAMED";
 
     /** The public classes that stand for no MPI call. A new class is tested unless it is added here. */
-    private static final String PLAIN_VALUES = "mpi\\.(Count|Version|Comparison|MPIException|Freeable|UserFunction"
-            + "|\\w+Parms|DistGraphNeighbors|\\w+Complex|Int2|\\w+Int|\\w+\\$Data)";
+    private static final String PLAIN_VALUES =
+            "mpi\\.(Count|Version|Comparison|MPIException|Freeable|UserFunction"
+                    + "|\\w+Parms|DistGraphNeighbors|\\w+Complex|Int2|\\w+Int|\\w+\\$Data)";
 
-    private static final JavaClasses API = new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("/junit/"))
-            .importPackages("mpi");
+    private static final JavaClasses API =
+            new ClassFileImporter()
+                    .withImportOption(location -> !location.contains("/test-classes/") && !location.contains("/junit/"))
+                    .importPackages("mpi");
 
     /** A program and its tool. */
     public static final class Announcer implements Interceptor {
@@ -68,8 +70,12 @@ class InstallationTest {
 
     @Test
     void everyPublicCallIsSeenOnce() {
-        List<String> words = new ArrayList<>(
-                List.of(EXPORT, "-Dcasement.interceptors=" + EveryCall.class.getName(), EveryCall.class.getName()));
+        List<String> words =
+                new ArrayList<>(
+                        List.of(
+                                EXPORT,
+                                "-Dcasement.interceptors=" + EveryCall.class.getName(),
+                                EveryCall.class.getName()));
         API.stream().filter(InstallationTest::makesCalls).forEach(type -> words.add(type.getName()));
         Run run = java(words.toArray(String[]::new)).succeeded();
 
@@ -86,13 +92,16 @@ class InstallationTest {
                 .and()
                 .areNotAssignableTo(mpi.Struct.class) // their constructors run before any tool exists
                 .should()
-                .callMethodWhere(DescribedPredicate.describe(
-                        "the target is a public call",
-                        call -> makesCalls(call.getTargetOwner())
-                                && call.getTarget()
-                                        .resolveMember()
-                                        .filter(method -> method.getModifiers().contains(JavaModifier.PUBLIC))
-                                        .isPresent()))
+                .callMethodWhere(
+                        DescribedPredicate.describe(
+                                "the target is a public call",
+                                call ->
+                                        makesCalls(call.getTargetOwner())
+                                                && call.getTarget()
+                                                        .resolveMember()
+                                                        .filter(method ->
+                                                                method.getModifiers().contains(JavaModifier.PUBLIC))
+                                                        .isPresent()))
                 .check(API);
     }
 
@@ -126,11 +135,14 @@ class InstallationTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            no.Such          | names no.Such, which is not on the class path
-            java.lang.String | java.lang.String does not implement mpi.tools.Interceptor
-            casement.tests.tools.InstallationTest$Unmakeable | IllegalStateException: no licence
-            """)
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    no.Such          | names no.Such, which is not on the class path
+                    java.lang.String | java.lang.String does not implement mpi.tools.Interceptor
+                    casement.tests.tools.InstallationTest$Unmakeable | IllegalStateException: no licence
+                    """)
     void aToolThatCannotBeMadeFailsInit(String name, String complaint) {
         Run run = java(EXPORT, "-Dcasement.interceptors=" + name, Announcer.class.getName());
 

@@ -124,11 +124,13 @@ class InterceptorTest {
     @Test
     void aToolsCallsAreNotShownOnAnyOfItsThreads() {
         List<Integer> sizes = new CopyOnWriteArrayList<>();
-        innerAction = _ -> {
-            sizes.add(MPI.COMM_WORLD.getSize());
-            sizes.add(CompletableFuture.supplyAsync(MPI.COMM_WORLD::getSize, task -> new Thread(task).start())
-                    .join());
-        };
+        innerAction =
+                _ -> {
+                    sizes.add(MPI.COMM_WORLD.getSize());
+                    sizes.add(
+                            CompletableFuture.supplyAsync(MPI.COMM_WORLD::getSize, task -> new Thread(task).start())
+                                    .join());
+                };
         MPI.COMM_WORLD.barrier();
 
         assertThat(sizes).containsExactly(2, 2, 2, 2);
@@ -137,12 +139,13 @@ class InterceptorTest {
 
     @Test
     void callsOfHandlersAndOperatorsAreTheProgramsOwn() {
-        UserFunction sum = new UserFunction() {
-            @Override
-            public void call(Object in, Object inOut, int count, Datatype type) {
-                ((int[]) inOut)[0] += type.getSize() * ((int[]) in)[0];
-            }
-        };
+        UserFunction sum =
+                new UserFunction() {
+                    @Override
+                    public void call(Object in, Object inOut, int count, Datatype type) {
+                        ((int[]) inOut)[0] += type.getSize() * ((int[]) in)[0];
+                    }
+                };
         try (Intracomm comm = MPI.COMM_WORLD.dup();
                 Op op = new Op(sum, true)) {
             comm.setErrhandler(Errhandler.of(_ -> MPI.wtime()));
@@ -153,9 +156,7 @@ class InterceptorTest {
             assertThat(ENDED)
                     .extracting(Call::name)
                     .containsExactly("Datatype.getSize", "Comm.reduceLocal", "MPI.wtime", "Comm.send");
-            assertThat(ENDED.getLast().failure())
-                    .isInstanceOf(MPIException.class)
-                    .isSameAs(failure);
+            assertThat(ENDED.getLast().failure()).isInstanceOf(MPIException.class).isSameAs(failure);
         }
     }
 

@@ -15,8 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code mpirun --profile} and {@code --trace}. */
 class RecordingTest {
-    @TempDir
-    static Path directory;
+    @TempDir static Path directory;
 
     private static Run run;
     private static Trace trace;
@@ -56,9 +55,8 @@ class RecordingTest {
 
     @Test
     void theProfileSumsCallsAndBytesByWindow() {
-        List<String> withoutTimes = section(run, "Calls").stream()
-                .map(row -> row.replaceFirst("(\\|[^|]+){3}$", ""))
-                .toList();
+        List<String> withoutTimes =
+                section(run, "Calls").stream().map(row -> row.replaceFirst("(\\|[^|]+){3}$", "")).toList();
 
         assertThat(run.err()).startsWith("mpirun: profile of 2 ranks");
         assertThat(withoutTimes)
@@ -137,8 +135,7 @@ class RecordingTest {
         assertThat(trace.named(0, "Win.get").getFirst().args())
                 .hasToString("{\"window\":\"halo\",\"peer\":1,\"bytes\":16}");
         assertThat(trace.named(1, "Comm.recv").getFirst().args()).hasToString("{\"peer\":0,\"bytes\":40}");
-        assertThat(trace.named(0, "Win.lock").getLast().args().get("error").asText())
-                .contains("ERR_RANK");
+        assertThat(trace.named(0, "Win.lock").getLast().args().get("error").asText()).contains("ERR_RANK");
         assertThat(trace.named(0, "exclusive lock epoch")).isEmpty();
     }
 

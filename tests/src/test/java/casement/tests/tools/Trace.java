@@ -36,14 +36,22 @@ public record Trace(List<Span> spans, long clockErrorNanos) {
                 long end = start + Math.round(1000 * event.get("dur").asDouble());
                 int rank = event.get("pid").asInt();
                 int track = event.get("tid").asInt();
-                spans.add(new Span(
-                        rank, track, event.get("name").asText(), start, end, event.get("args"), new ArrayList<>()));
+                spans.add(
+                        new Span(
+                                rank,
+                                track,
+                                event.get("name").asText(),
+                                start,
+                                end,
+                                event.get("args"),
+                                new ArrayList<>()));
             }
         }
-        spans.sort(Comparator.comparingInt(Span::rank)
-                .thenComparingInt(Span::track)
-                .thenComparingLong(Span::start)
-                .thenComparingLong(span -> -span.end()));
+        spans.sort(
+                Comparator.comparingInt(Span::rank)
+                        .thenComparingInt(Span::track)
+                        .thenComparingLong(Span::start)
+                        .thenComparingLong(span -> -span.end()));
         nest(spans);
         spans.sort(Comparator.comparingLong(Span::start));
         return new Trace(spans, Math.round(1000 * clockError));
@@ -64,8 +72,6 @@ public record Trace(List<Span> spans, long clockErrorNanos) {
 
     /** In order of time. */
     public List<Span> named(int rank, String name) {
-        return spans.stream()
-                .filter(span -> span.rank == rank && span.name.equals(name))
-                .toList();
+        return spans.stream().filter(span -> span.rank == rank && span.name.equals(name)).toList();
     }
 }

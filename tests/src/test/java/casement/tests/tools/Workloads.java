@@ -76,11 +76,12 @@ public final class Workloads {
     }
 
     private static void sharedEpoch(Win win, int other) throws InterruptedException {
-        Runnable puts = () -> {
-            for (int i = 0; i < MANY_PUTS / 2; i++) {
-                win.putLong(other, 0, i);
-            }
-        };
+        Runnable puts =
+                () -> {
+                    for (int i = 0; i < MANY_PUTS / 2; i++) {
+                        win.putLong(other, 0, i);
+                    }
+                };
         try (Win.Epoch _ = win.lockAll(0)) {
             Thread second = Thread.ofPlatform().start(puts);
             puts.run();

@@ -24,8 +24,10 @@ class DatatypeTest {
         assertThat(measures(Datatype.createIndexed(new int[] {2, 1}, new int[] {5, 1}, MPI.INT)))
                 .containsExactly(3, 1, 6, 1, 6);
         assertThat(measures(Datatype.createResized(MPI.LONG, -8, 28))).containsExactly(1, -1, 3, 0, 1);
-        assertThat(measures(Datatype.createStruct(
-                        new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.BYTE})))
+        assertThat(
+                        measures(
+                                Datatype.createStruct(
+                                        new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {MPI.DOUBLE, MPI.BYTE})))
                 .containsExactly(9, 0, 16, 0, 9);
     }
 
@@ -108,9 +110,7 @@ class DatatypeTest {
 
         type.setName("x".repeat(100));
 
-        assertThat(type.getName())
-                .isEqualTo("x".repeat(MPI.MAX_OBJECT_NAME - 1))
-                .isEqualTo(type.toString());
+        assertThat(type.getName()).isEqualTo("x".repeat(MPI.MAX_OBJECT_NAME - 1)).isEqualTo(type.toString());
         assertError(MPI.ERR_ARG, () -> type.setName(null), "null");
     }
 
@@ -141,21 +141,20 @@ class DatatypeTest {
         byte[] packed = new byte[MPI.COMM_WORLD.packSize(1, ends) + MPI.COMM_WORLD.packSize(2, MPI.BOOLEAN)];
 
         int position = MPI.COMM_WORLD.pack(new short[] {7, 8, 9}, 1, ends, packed, 0);
-        assertThat(MPI.COMM_WORLD.pack(new boolean[] {false, true}, 2, MPI.BOOLEAN, packed, position))
-                .isEqualTo(6);
+        assertThat(MPI.COMM_WORLD.pack(new boolean[] {false, true}, 2, MPI.BOOLEAN, packed, position)).isEqualTo(6);
         assertThat(packed)
-                .isEqualTo(ByteBuffer.allocate(6)
-                        .order(ByteOrder.nativeOrder())
-                        .putShort((short) 7)
-                        .putShort((short) 9)
-                        .put(5, (byte) 1)
-                        .array());
+                .isEqualTo(
+                        ByteBuffer.allocate(6)
+                                .order(ByteOrder.nativeOrder())
+                                .putShort((short) 7)
+                                .putShort((short) 9)
+                                .put(5, (byte) 1)
+                                .array());
 
         short[] numbers = {-1, -1, -1};
         boolean[] flags = {true, false};
         position = MPI.COMM_WORLD.unpack(packed, 0, numbers, 1, ends);
-        assertThat(MPI.COMM_WORLD.unpack(packed, position, flags, 2, MPI.BOOLEAN))
-                .isEqualTo(6);
+        assertThat(MPI.COMM_WORLD.unpack(packed, position, flags, 2, MPI.BOOLEAN)).isEqualTo(6);
         assertThat(numbers).containsExactly(7, -1, 9);
         assertThat(flags).containsExactly(false, true);
     }

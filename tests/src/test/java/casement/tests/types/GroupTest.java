@@ -15,8 +15,7 @@ class GroupTest {
     void subgroupsKeepTheOrderThatMpiGivesThem() {
         assertThat(members(of(3, 0, 2))).containsExactly(3, 0, 2);
         assertThat(members(of(3, 0, 2).excl(new int[] {1}))).containsExactly(3, 2);
-        assertThat(members(world().rangeIncl(new int[][] {{3, 0, -2}, {0, 1, 5}})))
-                .containsExactly(3, 1, 0);
+        assertThat(members(world().rangeIncl(new int[][] {{3, 0, -2}, {0, 1, 5}}))).containsExactly(3, 1, 0);
         assertThat(members(world().rangeExcl(new int[][] {{0, 3, 2}}))).containsExactly(1, 3);
         assertThat(members(Group.union(of(2, 0), of(3, 0, 1)))).containsExactly(2, 0, 3, 1);
         assertThat(members(Group.intersection(of(3, 1, 0), of(0, 2, 3)))).containsExactly(3, 0);

@@ -38,8 +38,7 @@ class InfoTest {
         info.close();
 
         assertThat(List.of(duplicate.get("key"), clone.get("key"))).containsExactly("old", "new");
-        assertThat(List.of(info.isNull(), clone.isNull(), MPI.INFO_NULL.isNull()))
-                .containsExactly(true, false, true);
+        assertThat(List.of(info.isNull(), clone.isNull(), MPI.INFO_NULL.isNull())).containsExactly(true, false, true);
         assertError(MPI.ERR_INFO, info::size, "freed");
     }
 

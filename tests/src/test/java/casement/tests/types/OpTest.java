@@ -93,14 +93,15 @@ class OpTest {
     @Test
     void aUserFunctionGetsArraysOfTheBaseElement() {
         List<String> seen = new ArrayList<>();
-        Op op = new Op(
-                new UserFunction() {
-                    @Override
-                    public void call(Object in, Object inOut, int count, Datatype type) {
-                        seen.add(in.getClass().getSimpleName() + Array.getLength(inOut));
-                    }
-                },
-                true);
+        Op op =
+                new Op(
+                        new UserFunction() {
+                            @Override
+                            public void call(Object in, Object inOut, int count, Datatype type) {
+                                seen.add(in.getClass().getSimpleName() + Array.getLength(inOut));
+                            }
+                        },
+                        true);
 
         for (Datatype type :
                 List.of(MPI.BYTE, MPI.BOOLEAN, MPI.CHAR, MPI.SHORT, MPI.FLOAT, MPI.DOUBLE_COMPLEX, MPI.LONG_INT)) {
@@ -113,14 +114,15 @@ class OpTest {
 
     @Test
     void aUserFunctionMayTakeBuffersInNativeOrder() {
-        Op subtract = new Op(
-                new UserFunction() {
-                    @Override
-                    public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
-                        inOut.putInt(0, in.getInt(0) - inOut.getInt(0));
-                    }
-                },
-                false);
+        Op subtract =
+                new Op(
+                        new UserFunction() {
+                            @Override
+                            public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype type) {
+                                inOut.putInt(0, in.getInt(0) - inOut.getInt(0));
+                            }
+                        },
+                        false);
 
         assertThat(reduce(subtract, 1000, 1)).isEqualTo(999);
         assertThat(subtract.isCommutative()).isFalse();
@@ -130,14 +132,15 @@ class OpTest {
     void threadsShareAUserOperatorAcrossDatatypes() throws InterruptedException {
         Op append = new Op(new Append(), false);
         long[] total = {0};
-        Thread other = Thread.ofVirtual().start(() -> {
-            for (int i = 0; i < 1000; i++) {
-                Comm.reduceLocal(new long[] {1}, total, 1, MPI.LONG, append);
-            }
-        });
+        Thread other =
+                Thread.ofVirtual()
+                        .start(() -> {
+                            for (int i = 0; i < 1000; i++) {
+                                Comm.reduceLocal(new long[] {1}, total, 1, MPI.LONG, append);
+                            }
+                        });
 
-        assertThat(IntStream.range(0, 1000).map(i -> reduce(append, i, 3) - 10 * i))
-                .containsOnly(3);
+        assertThat(IntStream.range(0, 1000).map(i -> reduce(append, i, 3) - 10 * i)).containsOnly(3);
         other.join();
         assertThat(total).containsExactly(10_000);
     }
@@ -147,8 +150,7 @@ class OpTest {
         Op empty = new Op(new UserFunction() {}, true);
 
         assertThatThrownBy(() -> reduce(empty, 1, 2))
-                .isInstanceOfSatisfying(
-                        MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(MPI.ERR_OP))
+                .isInstanceOfSatisfying(MPIException.class, e -> assertThat(e.getErrorClass()).isEqualTo(MPI.ERR_OP))
                 .hasCauseInstanceOf(UnsupportedOperationException.class);
     }
 

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class SourceCompatibilityTest {
     @SuppressWarnings("InlineFormatString") // Too long to read inside the test.
-    private static final String PROGRAM = """
+    private static final String PROGRAM =
+            """
             import java.nio.*;
             import mpi.*;
 
@@ -74,19 +75,20 @@ class SourceCompatibilityTest {
 
         String statement() {
             List<String> types = words(parameters).toList();
-            String locals = IntStream.range(0, types.size())
-                    .mapToObj(i -> types.get(i) + " a" + i + " = any(); ")
-                    .collect(joining());
-            String arguments =
-                    IntStream.range(0, types.size()).mapToObj(i -> "a" + i).collect(joining(", ", "(", ")"));
-            String expression = switch (kind) {
-                case "type" -> "it";
-                case "field" -> owner + "." + name;
-                case "new" -> "new " + owner + arguments;
-                case "static" -> owner + "." + name + arguments;
-                case "protected" -> name + arguments;
-                default -> "it." + name + arguments;
-            };
+            String locals =
+                    IntStream.range(0, types.size())
+                            .mapToObj(i -> types.get(i) + " a" + i + " = any(); ")
+                            .collect(joining());
+            String arguments = IntStream.range(0, types.size()).mapToObj(i -> "a" + i).collect(joining(", ", "(", ")"));
+            String expression =
+                    switch (kind) {
+                        case "type" -> "it";
+                        case "field" -> owner + "." + name;
+                        case "new" -> "new " + owner + arguments;
+                        case "static" -> owner + "." + name + arguments;
+                        case "protected" -> name + arguments;
+                        default -> "it." + name + arguments;
+                    };
             String receiver = result.equals("void") ? "" : (kind.equals("type") ? name : result) + " result = ";
             return "{ " + owner + " it = any(); " + locals + receiver + expression + "; }\n";
         }
@@ -100,27 +102,26 @@ class SourceCompatibilityTest {
     void everyUseOfOpenMpisBindingsCompiles(@TempDir Path directory) throws IOException {
         List<Use> uses;
         try (InputStream table = getClass().getResourceAsStream("open-mpi-uses.csv")) {
-            uses = new String(table.readAllBytes(), UTF_8)
-                    .lines()
-                    .filter(line -> !line.startsWith("#"))
-                    .flatMap(Use::parse)
-                    .toList();
+            uses =
+                    new String(table.readAllBytes(), UTF_8)
+                            .lines()
+                            .filter(line -> !line.startsWith("#"))
+                            .flatMap(Use::parse)
+                            .toList();
         }
         String program = PROGRAM.formatted(within("", uses), within("Struct", uses), within("Struct.Data", uses));
         Path source = Files.writeString(directory.resolve("Uses.java"), program);
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
 
-        int status = ToolProvider.getSystemJavaCompiler()
-                .run(null, messages, messages, "-proc:none", "-cp", Run.CLASS_PATH, source.toString());
+        int status =
+                ToolProvider.getSystemJavaCompiler()
+                        .run(null, messages, messages, "-proc:none", "-cp", Run.CLASS_PATH, source.toString());
 
         assertThat(uses).hasSizeGreaterThan(600);
         assertThat(status).as(messages.toString(UTF_8)).isZero();
     }
 
     private static String within(String scope, List<Use> uses) {
-        return uses.stream()
-                .filter(use -> use.scope().equals(scope))
-                .map(Use::statement)
-                .collect(joining());
+        return uses.stream().filter(use -> use.scope().equals(scope)).map(Use::statement).collect(joining());
     }
 }
