@@ -2,15 +2,11 @@ package casement.link;
 
 import casement.error.ErrorClass;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.net.URL;
+import java.net.URI;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Enumeration;
 import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -21,6 +17,8 @@ import java.util.zip.ZipFile;
 public final class Build {
     private static final String PACKAGES = "casement/";
     private static final String CLASS = ".class";
+    private static final String IN_JAR = "jar:";
+    private static final String ENTRY = "!/";
 
     private Build() {}
 
@@ -31,42 +29,31 @@ public final class Build {
         return version + " (build " + code + ", " + ByteOrder.nativeOrder() + ")";
     }
 
-    /** The sum of the CRCs of the library's classes in a jar or a directory. A jar lists them, which spares reading. */
-    static int checksum(Path classes) throws IOException {
+    /** The sum of the CRCs of the library's classes in a jar, which lists them, so that none has to be read. */
+    static int checksum(Path jar) throws IOException {
         int sum = 0;
-        if (Files.isDirectory(classes)) {
-            try (Stream<Path> files = Files.walk(classes.resolve(PACKAGES))) {
-                for (Path file : files.toList()) {
-                    sum += file.toString().endsWith(CLASS) ? crc(file) : 0;
-                }
-            }
-            return sum;
-        }
-        try (ZipFile jar = new ZipFile(classes.toFile())) {
-            for (Enumeration<? extends ZipEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            for (Enumeration<? extends ZipEntry> entries = zip.entries(); entries.hasMoreElements(); ) {
                 ZipEntry entry = entries.nextElement();
-                sum +=
-                        entry.getName().startsWith(PACKAGES) && entry.getName().endsWith(CLASS)
-                                ? (int) entry.getCrc()
-                                : 0;
+                if (entry.getName().startsWith(PACKAGES) && entry.getName().endsWith(CLASS)) {
+                    sum += (int) entry.getCrc();
+                }
             }
         }
         return sum;
     }
 
-    /** Classes from anywhere but a file, such as a jar inside a jar, are known by their version alone. */
+    /** Classes from anywhere but a jar file, such as this project's own build directories, go by their version alone. */
     private static int checksum(Class<?> member) {
-        URL location = member.getProtectionDomain().getCodeSource().getLocation();
+        // Not its code source: under java -jar the library is on the boot class path, where it has none.
+        String location = String.valueOf(member.getResource(member.getSimpleName() + CLASS));
+        if (!location.startsWith(IN_JAR + "file:")) {
+            return 0;
+        }
         try {
-            return location != null && location.getProtocol().equals("file") ? checksum(Path.of(location.toURI())) : 0;
-        } catch (IOException | URISyntaxException e) {
+            return checksum(Path.of(URI.create(location.substring(IN_JAR.length(), location.indexOf(ENTRY)))));
+        } catch (IOException e) {
             throw ErrorClass.OTHER.error("cannot read Casement's classes in %s: %s", location, e);
         }
-    }
-
-    private static int crc(Path file) throws IOException {
-        CRC32 crc = new CRC32();
-        crc.update(Files.readAllBytes(file));
-        return (int) crc.getValue();
     }
 }

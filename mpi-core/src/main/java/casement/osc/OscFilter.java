@@ -1,5 +1,6 @@
 package casement.osc;
 
+import casement.error.ErrorClass;
 import casement.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,9 @@ import java.util.Locale;
  * @param excludes whether the listed components are the ones left out
  */
 public record OscFilter(List<String> names, boolean excludes) {
+    /** Open MPI's components that have no counterpart here. Job scripts name them, mostly to leave them out. */
+    private static final List<String> ONLY_IN_OPEN_MPI = List.of("rdma", "ucx", "portals4", "monitoring");
+
     /** Reads the setting. Open MPI's names for the same ways of working are accepted. */
     public static OscFilter fromSettings() {
         List<String> items = Setting.OSC.list();
@@ -27,6 +31,17 @@ public record OscFilter(List<String> names, boolean excludes) {
                     });
         }
         return new OscFilter(names, items.isEmpty() || items.getFirst().startsWith("^"));
+    }
+
+    /** Raises {@code ERR_WIN} for a listed name that is misspelt: it is not installed, and not one of Open MPI's. */
+    public void requireKnown(List<String> installed) {
+        for (String name : names) {
+            if (!installed.contains(name) && !ONLY_IN_OPEN_MPI.contains(name)) {
+                throw ErrorClass.WIN.error(
+                        "the setting osc=%s names %s, but the OSC modules are %s",
+                        Setting.OSC.text(), name, String.join(", ", installed));
+            }
+        }
     }
 
     /** Whether the component with this name may be used. */

@@ -19,6 +19,9 @@ final class JobEnder {
     /** The time that another launcher gets to end the job for a peer's own failure, before we report its loss. */
     private static final long PEER_GRACE_NS = TimeUnit.SECONDS.toNanos(1);
 
+    /** The time that another launcher gets to forward our last output. Slurm drops what an abort overtakes. */
+    private static final long FORWARDING_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
     private final @Nullable Launcher launcher;
     private final int rank;
     private final LastWords lastWords = new LastWords();
@@ -98,6 +101,7 @@ final class JobEnder {
             pause(PEER_GRACE_NS);
         }
         print(message);
+        pause(FORWARDING_NS);
         launcher.pmi().abort(status);
     }
 

@@ -74,9 +74,12 @@ final class Selector implements Network {
         if (components.isEmpty()) {
             List<OscComponent> all = new ArrayList<>();
             all.add(new SelfComponent());
+            List<String> names = new ArrayList<>(List.of(all.getFirst().name()));
             for (OscComponent found : ServiceLoader.load(OscComponent.class, OscComponent.class.getClassLoader())) {
                 all.add(found);
+                names.add(found.name());
             }
+            filter.requireKnown(names);
             components = all;
         }
         return components;

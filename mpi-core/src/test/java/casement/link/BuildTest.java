@@ -3,6 +3,9 @@ package casement.link;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -20,14 +23,24 @@ class BuildTest {
 
         assertThat(Build.checksum(jar("changed", "Frames", "one program"))).isNotEqualTo(original);
         assertThat(Build.checksum(jar("shaded", "frames", "another program"))).isEqualTo(original);
-        assertThat(Build.checksum(fill(scratch.resolve("classes"), "frames", ""))).isEqualTo(original);
     }
 
     @Test
-    void theIdentityCoversTheTransportsClasses() {
-        assertThat(Build.identity(Engine.class))
-                .isEqualTo(Build.identity(Link.class))
-                .isNotEqualTo(Build.identity(BuildTest.class));
+    void theIdentityCoversTheTransportsJar() throws IOException, ClassNotFoundException {
+        assertThat(identityWithTransport("one", "frames"))
+                .isEqualTo(identityWithTransport("its copy", "frames"))
+                .isNotEqualTo(identityWithTransport("other", "Frames"));
+    }
+
+    private String identityWithTransport(String name, String library) throws IOException, ClassNotFoundException {
+        Path jar = jar(name, library, "");
+        try (FileSystem zip = FileSystems.newFileSystem(jar);
+                InputStream transport = Poller.class.getResourceAsStream("Poller.class")) {
+            Files.copy(transport, zip.getPath("casement/link/Poller.class"));
+        }
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {
+            return Build.identity(loader.loadClass(Poller.class.getName()));
+        }
     }
 
     private Path jar(String name, String library, String program) throws IOException {
@@ -38,9 +51,8 @@ class BuildTest {
         return jar;
     }
 
-    private static Path fill(Path root, String library, String program) throws IOException {
+    private static void fill(Path root, String library, String program) throws IOException {
         Files.writeString(Files.createDirectories(root.resolve("casement/link")).resolve("Frame.class"), library);
         Files.writeString(root.resolve("Main.class"), program);
-        return root;
     }
 }

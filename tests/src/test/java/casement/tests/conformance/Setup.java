@@ -32,12 +32,15 @@ record Setup(Placement placement, Flavour flavour, Memory memory) implements Pla
 
     /**
      * Every flavour on every placement, with one kind of memory that peers can map and one that they cannot. Other
-     * kinds change how bytes are copied, but not the way that an operation or a synchronisation takes.
+     * kinds change how bytes are copied, but not the way that an operation or a synchronisation takes. Two ranks on two
+     * nodes take the same ways as two on one node with {@code osc=tcp}.
      */
     static Stream<Setup> onePerPath() {
-        return every().filter(setup ->
-                setup.memory == Memory.LIBRARY
-                        || setup.memory == (setup.flavour == Flavour.CREATE ? Memory.ARRAY : Memory.DIRECT_BUFFER));
+        return every().filter(setup -> !setup.placement.equals(Placement.of(2).onNodes(2)))
+                .filter(setup ->
+                        setup.memory == Memory.LIBRARY
+                                || setup.memory
+                                        == (setup.flavour == Flavour.CREATE ? Memory.ARRAY : Memory.DIRECT_BUFFER));
     }
 
     static Stream<Setup> dynamic() {

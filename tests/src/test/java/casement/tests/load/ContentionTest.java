@@ -8,14 +8,23 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.Win;
 import mpi.junit.Placement;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Far more ranks than cores race for one word and one lock. Every phase ends only if nobody is starved. */
 class ContentionTest {
-    @ParameterizedTest
-    @ValueSource(ints = {1, 4})
-    void sixteenRanksLoseNoUpdateAndStarveNobody(int nodes) {
+    @Test
+    void sixteenRanksLoseNoUpdateAndStarveNobody() {
+        raceOn(1);
+    }
+
+    @Test
+    @Tag("long")
+    void norDoTheyOnFourNodes() {
+        raceOn(4);
+    }
+
+    private static void raceOn(int nodes) {
         System.out.print(Launch.brief(Placement.of(16).onNodes(nodes)).run(Race.class).succeeded().out());
     }
 

@@ -85,6 +85,14 @@ class OscModuleTest {
     }
 
     @Test
+    void aMisspeltNameInTheSettingIsRefusedButOneOfOpenMpisIsNot() {
+        Run run = addToEveryRank(Placement.of(2).with("osc", "^ucx,taly"));
+
+        assertThat(run.status()).isEqualTo(MPI.ERR_WIN);
+        assertThat(run.err()).contains("osc=^ucx,taly names taly, but the OSC modules are self, ", "tally");
+    }
+
+    @Test
     void whenNoneFitsTheErrorSaysWhyEachDeclined() {
         Run run = addToEveryRank(Placement.of(2).onNodes(2).with("osc", "tally,shm"));
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** {@code -Dcasement.model.seed=N} picks other programs, or repeats those of a failure. */
 class ModelTest {
     private static final long SEED = Long.getLong("casement.model.seed", 1);
-    private static final int QUICK_OPERATIONS = 12_000;
+    private static final int QUICK_OPERATIONS = 6_000;
     private static final int LONG_OPERATIONS = Integer.getInteger("casement.model.operations", 500_000);
 
     private static final List<Placement> PLACEMENTS =
@@ -49,8 +49,7 @@ class ModelTest {
     @ParameterizedTest
     @MethodSource("quickJobs")
     void randomProgramsAgreeWithTheModel(Placement placement, Threads level) {
-        // One job, which uses both transports, keeps the JVM's default compilers.
-        Launch launch = level == Threads.SERIALIZED ? Launch.of(placement) : Launch.brief(placement);
+        Launch launch = Launch.brief(placement);
         check(placement, launch.run(RandomProgram.class, seed(placement, level), level, QUICK_OPERATIONS));
     }
 

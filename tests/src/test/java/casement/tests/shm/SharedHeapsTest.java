@@ -13,6 +13,7 @@ import java.time.Duration;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Tag;
 
 class SharedHeapsTest {
     @MpiTest(ranks = 4)
@@ -32,6 +33,7 @@ class SharedHeapsTest {
         assertThat(own.get(JAVA_LONG, 0)).isEqualTo(100 + world.getRank());
     }
 
+    @Tag("long")
     @MpiTest(timeoutSeconds = 120)
     void aPeerReachesTheEndOfABlockOfMoreThanFourGibibytes() {
         Intracomm world = MPI.COMM_WORLD;

@@ -14,6 +14,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -132,6 +133,7 @@ class NetworkTest {
     }
 
     @Test
+    @Tag("long")
     void aFirewallGetsOneMessageThatNamesEachAddress() {
         applyToRankPackets("drop");
         try (Run.Started job = new Run.Started(mpirun("node0,node1"))) {
