@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,9 +16,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The manual's Java samples compile, and the README leads to every page. */
+/** The manual's Java samples compile, and its links lead somewhere. */
 class PagesTest {
     private static final Pattern SAMPLE = Pattern.compile("(?ms)^ *```java\n(.*?)^ *```");
+    private static final Pattern CODE_BLOCK = Pattern.compile("(?ms)^ *```.*?^ *```");
+    private static final Pattern RELATIVE_LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)");
+    private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)$");
     private static final Pattern PUBLIC_CLASS = Pattern.compile("(?m)^public (?:final )?class (\\w+)");
 
     /** A sample without imports is statements. These are the variables that they may use without declaring them. */
@@ -54,6 +58,22 @@ class PagesTest {
     }
 
     @Test
+    void relativeLinksLeadToFilesAndHeadings() throws IOException {
+        List<String> broken = new ArrayList<>();
+        for (Path page : pages()) {
+            for (MatchResult link : RELATIVE_LINK.matcher(prose(page)).results().toList()) {
+                Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+                String anchor = link.group(2);
+                if (!Files.exists(target) || (anchor != null && !anchors(target).contains(anchor))) {
+                    broken.add(Run.ROOT.relativize(page) + ": " + link.group().substring(1));
+                }
+            }
+        }
+
+        assertThat(broken).isEmpty();
+    }
+
+    @Test
     void theReadmeLeadsToEveryPage() throws IOException {
         String readme = Files.readString(Run.ROOT.resolve("README.md"));
 
@@ -67,6 +87,19 @@ class PagesTest {
         }
         Matcher declared = PUBLIC_CLASS.matcher(sample);
         return Files.writeString(directory.resolve((declared.find() ? declared.group(1) : name) + ".java"), sample);
+    }
+
+    /** The names that GitHub gives to a page's headings. */
+    private static List<String> anchors(Path page) throws IOException {
+        return HEADING.matcher(prose(page))
+                .results()
+                .map(heading -> heading.group(1).toLowerCase(Locale.ROOT))
+                .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+                .toList();
+    }
+
+    private static String prose(Path page) throws IOException {
+        return CODE_BLOCK.matcher(Files.readString(page)).replaceAll("");
     }
 
     private static List<Path> pages() throws IOException {
