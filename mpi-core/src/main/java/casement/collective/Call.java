@@ -50,6 +50,8 @@ public final class Call {
     /** Makes the call, and returns when this rank's part is done. */
     public void run() {
         Plan chosen = plan();
+        input.pinIfAtRisk();
+        output.pinIfAtRisk();
         int tag = tagOf(circle.history().add(chosen.signature(), chosen.digest()));
         int stamp = circle.history().stamp();
         run(tag, stamp, owner.mailboxes(tag, stamp));

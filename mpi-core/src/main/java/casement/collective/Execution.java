@@ -194,8 +194,11 @@ final class Execution {
         return DONE;
     }
 
-    /** Gives up the messages under way, and returns whether none still uses memory. Needs the engine's lock. */
+    /** Gives up what is under way, and returns whether nothing still uses memory. Needs the engine's lock. */
     boolean cancel() {
+        if (mailboxes != null) {
+            mailboxes.abandonLoans();
+        }
         boolean clean = !hasLetterToSend();
         for (int i = 0; i < messages.length; i++) {
             Operation message = messages[i];

@@ -119,6 +119,15 @@ final class Mailboxes {
         }
     }
 
+    /** See {@link Outgoing#abandon}. */
+    void abandonLoans() {
+        for (Peer peer : peers) {
+            if (peer != null) {
+                peer.out.abandon();
+            }
+        }
+    }
+
     /** Frees the memory, unless a peer has yet to read from it. */
     boolean tryFree() {
         for (Peer peer : peers) {

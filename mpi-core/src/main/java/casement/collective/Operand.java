@@ -165,6 +165,13 @@ final class Operand {
         pin = packedBytes == 0 ? null : LibraryMemory.pin(usersMemory);
     }
 
+    /** As {@link #pin}, for a blocking call: only if peers may be lent the memory, and another thread could free it. */
+    void pinIfAtRisk() {
+        if (LibraryMemory.needsPinWhileBlocked(usersMemory, packedBytes)) {
+            pin();
+        }
+    }
+
     /** Makes what the schedule wrote visible in the user's buffer. */
     void deliver() {
         if (staged && packedBytes > 0) {

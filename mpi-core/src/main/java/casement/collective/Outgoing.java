@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * piece per slot.
  */
 final class Outgoing {
-    /** Below this size, a copy costs less than waiting for the receiver to have read the original. */
-    private static final long SMALLEST_LOAN = 1024;
 
     private static final long SMALLEST_PIECE = 1024;
 
@@ -29,6 +27,7 @@ final class Outgoing {
     // The message under way.
     private long bytesPosted;
     private boolean lent;
+    private long lentAt;
 
     /** @param largestPiece a power of two */
     Outgoing(long laneStart, long largestPiece) {
@@ -73,9 +72,11 @@ final class Outgoing {
             lent = false;
             return true;
         }
-        long inHeap = bytes < SMALLEST_LOAN ? -1 : LibraryMemory.offsetOf(from);
+        // For a short message, a copy costs less than waiting for the receiver to have read the original.
+        long inHeap = bytes < LibraryMemory.SMALLEST_LOAN ? -1 : LibraryMemory.offsetOf(from);
         if (inHeap >= 0) {
-            postPiece(stamp, bytes, inHeap + at, bytes);
+            lentAt = inHeap + at;
+            postPiece(stamp, bytes, lentAt, bytes);
             lent = true;
             return false;
         }
@@ -110,6 +111,14 @@ final class Outgoing {
     /** Whether the receiver has finished with every letter. */
     boolean isDrained() {
         return hasBeenTaken(posted);
+    }
+
+    /** Gives up the message under way. A loan cannot be taken back, so its memory is lost if it is still out. */
+    void abandon() {
+        if (lent && !isDrained()) {
+            LibraryMemory.forfeit(lentAt);
+        }
+        lent = false;
     }
 
     void freeTray() {

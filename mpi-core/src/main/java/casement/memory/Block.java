@@ -23,6 +23,8 @@ public abstract class Block {
     /** The number of pins, with {@link #FREED} as its top bit. */
     private volatile int state;
 
+    private volatile boolean forfeited;
+
     /** The lifetime of the user's views. Closing one takes tens of microseconds, so it is made only when asked for. */
     private @Nullable Arena views;
 
@@ -85,14 +87,14 @@ public abstract class Block {
             } while (!STATE.compareAndSet(this, before, before | FREED));
         }
         if (before == 0) {
-            release();
+            releaseUnlessForfeited();
         }
     }
 
     /** Drops a pin taken by {@link LibraryMemory#pin}. */
     public final void unpin() {
         if (STATE.decrementAndGet(this) == FREED) {
-            release();
+            releaseUnlessForfeited();
         }
     }
 
@@ -125,11 +127,22 @@ public abstract class Block {
         }
         try {
             closeViews();
-            release();
+            releaseUnlessForfeited();
             return true;
         } catch (RuntimeException inUse) {
             state = 0;
             throw inUse;
+        }
+    }
+
+    /** Lets the block be freed as usual, but never gives its memory back. */
+    final void forfeit() {
+        forfeited = true;
+    }
+
+    private void releaseUnlessForfeited() {
+        if (!forfeited) {
+            release();
         }
     }
 

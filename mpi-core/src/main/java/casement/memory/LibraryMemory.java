@@ -5,6 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * itself.
  */
 public final class LibraryMemory {
+    /** The fewest bytes of a blocking call that are worth a pin. A peer must not be lent fewer without one. */
+    public static final int SMALLEST_LOAN = 1024;
+
     private static volatile @Nullable SharedMemory source;
 
     private LibraryMemory() {}
@@ -92,6 +96,19 @@ public final class LibraryMemory {
             block.unpin();
         }
         throw ErrorClass.BUFFER.error("the memory is freed: bytes=%d", memory.byteSize());
+    }
+
+    /**
+     * Whether a blocking call that moves so many bytes must {@link #pin} its memory, against a free by another thread.
+     * Fewer bytes are touched only through the user's segment, which then throws.
+     */
+    public static boolean needsPinWhileBlocked(MemorySegment memory, long bytes) {
+        return bytes >= SMALLEST_LOAN && !RawAccess.staysOpen(memory);
+    }
+
+    /** Keeps the block at a heap offset from ever being reused, since a peer may read it at any later time. */
+    public static void forfeit(long heapOffset) {
+        Objects.requireNonNull(source().blockAt(heap().address() + heapOffset)).forfeit();
     }
 
     /** This process's whole heap, as one segment that is never closed. Only allocated blocks may be touched. */

@@ -12,6 +12,7 @@ import casement.link.Channel;
 import casement.link.Engine;
 import casement.link.Frame;
 import casement.link.Operation;
+import casement.memory.LibraryMemory;
 import casement.settings.Setting;
 import casement.type.Layout;
 import casement.type.TypedBuffer;
@@ -163,11 +164,14 @@ public final class Messenger {
         return receive(context, source, tag, into, at, bytes, Payload.BYTES);
     }
 
-    /** Posts a receive for which the caller waits at once, so that the memory is pinned only if a peer writes to it. */
+    /** Posts a receive for which the caller waits at once, so that a short one needs no pin. */
     public Receive receive(
             Context context, int source, int tag, MemorySegment into, long at, long count, Layout layout) {
         Receive receive = newReceive(context, source, tag);
         receive.payload.set(into, at, count, layout);
+        if (LibraryMemory.needsPinWhileBlocked(into, receive.payload.bytes())) {
+            receive.payload.pin();
+        }
         receive.start();
         return receive;
     }
