@@ -110,7 +110,7 @@ final class Watcher extends Thread {
         dormant = false;
         boolean worked = false;
         boolean idle = false;
-        for (boolean armed = false; !idle && !lock.isContended(); ) {
+        for (boolean armed = false; !idle && !stopped && !lock.isContended(); ) {
             if (engine.pass() > 0) {
                 worked = true;
                 armed = false;

@@ -105,10 +105,16 @@ final class TcpLink implements Link {
         }
     }
 
-    /** Gives up on the peer. Output for it can no longer keep the transport from draining. */
+    /**
+     * Gives up on the peer. Output for it can no longer keep the transport from draining. The connection is closed, as
+     * the selector would report its unread end for ever.
+     */
     void abandon() {
         abandoned = true;
         socket = null;
+        if (connection != null) {
+            connection.drop();
+        }
     }
 
     boolean isDrained() {
@@ -172,7 +178,6 @@ final class TcpLink implements Link {
 
     private void lose(IOException cause) {
         PeerChannel broken = Objects.requireNonNull(connection);
-        broken.drop();
         transport.lost(rank, broken.explain(PeerChannel.reason(cause)));
     }
 }

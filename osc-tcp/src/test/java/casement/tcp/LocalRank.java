@@ -117,6 +117,11 @@ final class LocalRank implements Peers, AutoCloseable {
         run(transport::expectDepartures);
     }
 
+    /** What the connector says when the idle connection to a rank's host ends. Loopback has no such connection. */
+    void loseSentinel(int rank) {
+        run(() -> transport.lost(rank, "it was closed"));
+    }
+
     void run(Runnable action) {
         locked(() -> {
             action.run();

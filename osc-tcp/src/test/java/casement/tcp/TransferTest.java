@@ -117,6 +117,24 @@ class TransferTest extends RanksFixture {
     }
 
     @Test
+    void comesToRestWhenADepartingPeersSentinelClosesBeforeItsLink() {
+        List<LocalRank> job = job(2);
+        job.getFirst().send(1, 7);
+        job.getLast().awaitReceived(1);
+        job.forEach(LocalRank::expectDepartures);
+
+        LocalRank remaining = job.getFirst();
+        remaining.loseSentinel(1);
+        job.getLast().close();
+
+        // More passes than lie between two looks at the selector.
+        Await.until(
+                "the closed link is no longer news",
+                () -> IntStream.range(0, 200).allMatch(_ -> remaining.locked(remaining.engine::progress) == 0));
+        assertThat(remaining.failures).isEmpty();
+    }
+
+    @Test
     void movesArraysOfAnyType() throws Exception {
         List<LocalRank> job = job(2);
         long[] source = new Random(1).longs(1 << 20).toArray();
