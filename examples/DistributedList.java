@@ -1,12 +1,8 @@
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.Win;
+import module java.base;
+
+import mpi.*;
 
 /**
  * All ranks append to one linked list at the same time, with atomic operations alone. A node stays in the memory of the
@@ -103,6 +99,6 @@ public class DistributedList {
         if (Arrays.stream(found).anyMatch(count -> count != APPENDS)) {
             throw new AssertionError("nodes by rank: " + Arrays.toString(found));
         }
-        System.out.println("the list has " + APPENDS + " nodes of every rank, in order");
+        IO.println("the list has " + APPENDS + " nodes of every rank, in order");
     }
 }

@@ -1,51 +1,42 @@
-import java.util.ArrayList;
-import java.util.List;
-import mpi.Errhandler;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.MPIException;
-import mpi.Win;
+// Makes two mistakes on a window whose errors are logged, recorded and then thrown, and goes on using the window. With
+// ERRORS_ARE_FATAL at the end of the chain, the first mistake would be logged and then end the job.
+//
+//     bin/mpirun -np 2 examples/ErrorChain.java
 
-/**
- * Makes two mistakes on a window whose errors are logged, recorded and then thrown, and goes on using the window. With
- * {@code ERRORS_ARE_FATAL} at the end of the chain, the first mistake would be logged and then end the job.
- *
- * <pre>bin/mpirun -np 2 examples/ErrorChain.java</pre>
- */
-public class ErrorChain {
-    public static void main(String[] args) {
-        MPI.Init(args);
-        Intracomm world = MPI.COMM_WORLD;
-        int next = (world.getRank() + 1) % world.getSize();
+import mpi.*;
 
-        List<Integer> recorded = new ArrayList<>();
-        Errhandler log = Errhandler.of(error -> System.out.println("logged: " + error.getMessage()));
-        Errhandler record = Errhandler.of(error -> recorded.add(error.getErrorClass()));
+void main(String[] args) {
+    MPI.Init(args);
+    Intracomm world = MPI.COMM_WORLD;
+    int next = (world.getRank() + 1) % world.getSize();
 
-        try (Win win = Win.allocate(4 * Long.BYTES, Long.BYTES, MPI.INFO_NULL, world)) {
-            win.setName("scores");
-            win.setErrhandler(log.andThen(record).andThen(MPI.ERRORS_RETURN));
+    List<Integer> recorded = new ArrayList<>();
+    Errhandler log = Errhandler.of(error -> IO.println("logged: " + error.getMessage()));
+    Errhandler record = Errhandler.of(error -> recorded.add(error.getErrorClass()));
 
-            mustThrow(() -> win.putLong(next, 0, 42)); // No epoch is open.
-            win.lock(MPI.LOCK_EXCLUSIVE, next, 0);
-            mustThrow(() -> win.putLong(next, 4, 42)); // The window ends at displacement 3.
-            win.putLong(next, 3, 42);
-            long stored = win.getLong(next, 3);
-            win.unlock(next);
+    try (Win win = Win.allocate(4 * Long.BYTES, Long.BYTES, MPI.INFO_NULL, world)) {
+        win.setName("scores");
+        win.setErrhandler(log.andThen(record).andThen(MPI.ERRORS_RETURN));
 
-            if (stored != 42 || !recorded.equals(List.of(MPI.ERR_RMA_SYNC, MPI.ERR_RMA_RANGE))) {
-                throw new AssertionError("stored " + stored + ", and recorded the classes " + recorded);
-            }
+        mustThrow(() -> win.putLong(next, 0, 42)); // No epoch is open.
+        win.lock(MPI.LOCK_EXCLUSIVE, next, 0);
+        mustThrow(() -> win.putLong(next, 4, 42)); // The window ends at displacement 3.
+        win.putLong(next, 3, 42);
+        long stored = win.getLong(next, 3);
+        win.unlock(next);
+
+        if (stored != 42 || !recorded.equals(List.of(MPI.ERR_RMA_SYNC, MPI.ERR_RMA_RANGE))) {
+            throw new AssertionError("stored " + stored + ", and recorded the classes " + recorded);
         }
-        MPI.Finalize();
     }
+    MPI.Finalize();
+}
 
-    private static void mustThrow(Runnable mistake) {
-        try {
-            mistake.run();
-        } catch (MPIException expected) {
-            return;
-        }
-        throw new AssertionError("the mistake went unnoticed");
+void mustThrow(Runnable mistake) {
+    try {
+        mistake.run();
+    } catch (MPIException expected) {
+        return;
     }
+    throw new AssertionError("the mistake went unnoticed");
 }

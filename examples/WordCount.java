@@ -1,21 +1,9 @@
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import mpi.Intracomm;
-import mpi.MPI;
-import mpi.Op;
-import mpi.Win;
+import module java.base;
+
+import mpi.*;
 
 /**
  * Counts a file's words in a hash table that is spread over all ranks, and prints the most frequent ones.
