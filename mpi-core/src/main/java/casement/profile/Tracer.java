@@ -38,7 +38,7 @@ final class Tracer {
         Epoch epoch = null;
         boolean opened = false;
         Window window = subject.window();
-        if (window != null && !subject.isProcNull()) {
+        if (window != null) {
             int key = keyOf(role, subject);
             String name = epochOpenedBy(call, role);
             if (name != null && key != NONE) {
@@ -117,14 +117,14 @@ final class Tracer {
         return fence.arguments().getFirst() instanceof Integer assertion && (assertion & MPI.MODE_NOSUCCEED) == 0;
     }
 
-    /** A call without a target, such as {@code flushAll}, belongs to a lock if there is only that one. */
+    /** A call without a target, such as {@code flushAll} or a put to {@code PROC_NULL}, belongs to a lock if there is only that one. */
     private static @Nullable Epoch accessEpoch(Map<Integer, Epoch> epochs, int target) {
         for (int key : new int[] {target, ALL_LOCKS, ACCESS}) {
             if (epochs.containsKey(key)) {
                 return epochs.get(key);
             }
         }
-        if (target != Subject.NO_TARGET) {
+        if (target != Subject.NO_TARGET && target != MPI.PROC_NULL) {
             return epochs.get(FENCE);
         }
         List<Integer> locked = epochs.keySet().stream().filter(key -> key >= 0).toList();

@@ -107,7 +107,7 @@ class RecordingTest {
     @Test
     void epochsHoldTheirOperations() {
         for (int rank = 0; rank < 2; rank++) {
-            assertThat(callsInEach(rank, "fence epoch")).containsExactly(List.of("Win.put", "Win.fence"));
+            assertThat(callsInEach(rank, "fence epoch")).containsExactly(List.of("Win.put", "Win.put", "Win.fence"));
             assertThat(callsInEach(rank, "shared lock epoch"))
                     .containsExactly(
                             List.of("Win.lock", "Win.get", "Win.Epoch.close"),
