@@ -157,7 +157,12 @@ final class Inquiries implements FrameHandler {
                 .error(
                         "the ranks have made different collective calls on %s: as call %d, world rank %d called %s,"
                                 + " but world rank %d called %s",
-                        circle.name(), our.number(), engine.rank(), our.signature(), asker, their.signature());
+                        circle.name(),
+                        our.number(),
+                        engine.rank(),
+                        our.signature().describeAgainst(their.signature()),
+                        asker,
+                        their.signature().describeAgainst(our.signature()));
     }
 
     private static byte[] verdict(long context, MpiError verdict) {

@@ -74,6 +74,14 @@ record Signature(String call, int root, long bytes, long shares, String operator
         return operator.equals(other.operator) ? ErrorClass.TRUNCATE : ErrorClass.OP;
     }
 
+    /**
+     * Says what sets this call apart from a different one. If that is the name, the rest is left out: in a call such as
+     * {@code Win.allocate} it describes the library's own exchange, and would pass for the program's arguments.
+     */
+    String describeAgainst(Signature other) {
+        return call.equals(other.call) ? toString() : call;
+    }
+
     @Override
     public String toString() {
         return call

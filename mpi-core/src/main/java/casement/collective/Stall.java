@@ -21,7 +21,7 @@ final class Stall {
 
     Waiting describe() {
         int[] worldRanks = Arrays.stream(execution.awaitedRanks()).map(circle::worldRank).toArray();
-        return Waiting.on(execution.plan().signature() + " on " + circle.name(), worldRanks);
+        return Waiting.on(execution.plan().signature().call() + " on " + circle.name(), worldRanks);
     }
 
     /** One awaited rank is enough to ask: if it is stuck too, it asks the next. */

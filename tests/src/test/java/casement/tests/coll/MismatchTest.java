@@ -2,6 +2,7 @@ package casement.tests.coll;
 
 import static casement.tests.Errors.assertError;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -12,7 +13,9 @@ import mpi.MPI;
 import mpi.MPIException;
 import mpi.Op;
 import mpi.UserFunction;
+import mpi.Win;
 import mpi.junit.MpiTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +81,16 @@ class MismatchTest {
                 assertError(disagreement.errorClass, comm::barrier, words);
                 MPI.COMM_WORLD.barrier();
             }
+        }
+    }
+
+    @Test
+    void theSizeOfTheLibrarysOwnExchangeIsNotShown() {
+        try (Intracomm comm = after(0)) {
+            Runnable call = comm.getRank() == 0 ? () -> Win.allocate(8, 8, MPI.INFO_NULL, comm) : comm::barrier;
+
+            assertThatThrownBy(call::run).hasMessageContaining("called Win.allocate").hasMessageNotContaining("bytes");
+            MPI.COMM_WORLD.barrier();
         }
     }
 
