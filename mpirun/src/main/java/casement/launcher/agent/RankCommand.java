@@ -21,7 +21,11 @@ record RankCommand(Path scratch, Path socket, int jobSize, int ranksOnHost, @Nul
         } else {
             Path found = Installation.findProgram(program, directory, variable(spec, "PATH"));
             if (found == null) {
-                throw new LaunchException(LaunchException.NOT_FOUND, "cannot find an executable program " + program);
+                throw new LaunchException(
+                        LaunchException.NOT_FOUND,
+                        "cannot find an executable program "
+                                + program
+                                + "; a Java program is given as FILE.java, java -cp PATH CLASS or java -jar FILE");
             }
             command.add(found.toString());
         }

@@ -147,7 +147,7 @@ class FailureTest {
         Run run = Run.mpirun("-np", "3", "no-such-program");
 
         assertThat(run.status()).isEqualTo(127);
-        assertThat(run.err()).hasLineCount(1).contains("no-such-program");
+        assertThat(run.err()).hasLineCount(1).contains("no-such-program", "java -cp PATH CLASS");
     }
 
     @Test
