@@ -59,7 +59,7 @@ public final class Communicator {
     }
 
     /** A number that all members agree on, and that no other communicator of this process ever has. */
-    public long context() {
+    long context() {
         return messageContext.id();
     }
 
@@ -85,7 +85,7 @@ public final class Communicator {
     }
 
     /** Returns once every rank has called this. */
-    public void barrier(String call) {
+    void barrier(String call) {
         try (Turn turn = collectives.turn(call)) {
             turn.barrier().run();
         }

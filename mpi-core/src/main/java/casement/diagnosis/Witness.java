@@ -11,8 +11,6 @@ import java.util.function.Supplier;
 
 /** Describes this rank, as the text of a {@link RankState}. */
 public final class Witness implements Supplier<String> {
-    /** The topic on which the launcher asks for it. */
-    public static final String TOPIC = "state";
 
     /** The lock's holder may be stopped in a debugger, or be the very thing that hangs. */
     private static final long LOCK_PATIENCE_MILLIS = 500;

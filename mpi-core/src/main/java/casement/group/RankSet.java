@@ -61,7 +61,7 @@ public final class RankSet {
     }
 
     /** Returns {@code size} evenly spaced ranks, or raises {@code ERR_RANK} if they are not distinct valid ranks. */
-    public static RankSet strided(int first, int stride, int size) {
+    static RankSet strided(int first, int stride, int size) {
         if (size == 0) {
             return EMPTY;
         }

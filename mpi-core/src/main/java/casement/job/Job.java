@@ -54,7 +54,7 @@ public final class Job {
         Witness witness = new Witness(engine, new Facts());
         new StandstillDetector(engine, bootstrap, witness, threadLevel == THREAD_MULTIPLE).install();
         engine.start();
-        bootstrap.answer(Witness.TOPIC, witness);
+        bootstrap.describeWith(witness);
     }
 
     /** Joins the job. Collective over all its ranks. */

@@ -64,11 +64,6 @@ public final class Buffers {
         return wrapAndRemember(buffer, table, set);
     }
 
-    /** The container's capacity in bytes. */
-    public static long byteSize(@Nullable Object buffer) {
-        return buffer instanceof boolean[] flags ? flags.length : segment(buffer).byteSize();
-    }
-
     /** The size in bytes of the buffer's own elements. */
     public static int elementSize(Buffer buffer) {
         if (buffer instanceof ByteBuffer) {

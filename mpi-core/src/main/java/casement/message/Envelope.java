@@ -11,7 +11,10 @@ public final class Envelope {
     Context context;
     Peer sender;
     int tag;
+
+    /** What the sender attached, which plays no part in matching. */
     int stamp;
+
     int ticket;
     long bytes;
 
@@ -40,11 +43,6 @@ public final class Envelope {
 
     public int tag() {
         return tag;
-    }
-
-    /** What the sender attached, which plays no part in matching. */
-    public int stamp() {
-        return stamp;
     }
 
     /** The length of the message. */

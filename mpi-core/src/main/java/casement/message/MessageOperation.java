@@ -17,7 +17,7 @@ public abstract sealed class MessageOperation extends Operation permits Send, Re
      * Why the unfinished operation can never finish, if that is known. The first call may only ask the peer, so this is
      * for waits that have stalled.
      */
-    public abstract @Nullable MpiError whyHopeless();
+    abstract @Nullable MpiError whyHopeless();
 
     /** Ends an operation that no peer has matched. */
     abstract void abandon(@Nullable MpiError reason);

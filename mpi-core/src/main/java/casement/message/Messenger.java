@@ -203,11 +203,11 @@ public final class Messenger {
     }
 
     /** The oldest unexpected message that matches, which stays queued. */
-    public @Nullable Envelope peek(Context context, int source, int tag) {
+    @Nullable Envelope peek(Context context, int source, int tag) {
         return context.unexpected.findMessage(context.worldRankOrAny(source), tag);
     }
 
-    /** As {@link #peek}, after taking in what has arrived. Not for handlers. */
+    /** Takes in what has arrived, and returns the oldest match, which stays queued. Not for handlers. */
     public @Nullable Envelope poll(Context context, int source, int tag) {
         Envelope message = peek(context, source, tag);
         for (int pass = 0; message == null && pass < PASSES_PER_POLL && engine.progress() > 0; pass++) {
@@ -216,7 +216,7 @@ public final class Messenger {
         return message;
     }
 
-    /** Waits until {@link #peek} finds a message. Not for handlers. */
+    /** Waits for a message that matches, which stays queued. Not for handlers. */
     public Envelope probe(Context context, int source, int tag) {
         return new Probe(this, context, source, tag).await();
     }

@@ -130,7 +130,7 @@ public final class Receive extends MessageOperation implements BulkListener {
     }
 
     @Override
-    public @Nullable MpiError whyHopeless() {
+    @Nullable MpiError whyHopeless() {
         return posted ? messenger.whyNothingCanCome(context, source, tag) : null;
     }
 

@@ -151,7 +151,7 @@ public final class Send extends MessageOperation implements Transfer, BulkListen
     }
 
     @Override
-    public @Nullable MpiError whyHopeless() {
+    @Nullable MpiError whyHopeless() {
         return isUnmatched() && messenger.engine().departures().hasFinalized(receiver.rank())
                 ? ErrorClass.OTHER.error(
                         "the message to %s will never be received: that rank has called MPI.Finalize",

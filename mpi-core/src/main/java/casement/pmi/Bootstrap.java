@@ -244,25 +244,12 @@ public final class Bootstrap implements AutoCloseable {
     }
 
     /**
-     * Says how to answer when Casement's launcher asks about {@code topic}, a single word. The reporter runs on the
-     * control channel's thread, whatever the application is doing, and must not wait long.
+     * Says how to answer when Casement's launcher asks for this rank's state. The reporter runs on the control
+     * channel's thread, whatever the application is doing, and must not wait long.
      */
-    public void answer(String topic, Supplier<String> reporter) {
+    public void describeWith(Supplier<String> reporter) {
         if (launcher != null && launcher.control() != null) {
-            launcher.control().answer(topic, reporter);
-        }
-    }
-
-    /** Sends up to 16 MiB of text to Casement's launcher unasked. Returns false if there is none to take it. */
-    public boolean report(String topic, String text) {
-        if (launcher == null || launcher.control() == null) {
-            return false;
-        }
-        try {
-            launcher.control().report(topic, text);
-            return true;
-        } catch (IOException launcherGone) {
-            return false;
+            launcher.control().describeWith(reporter);
         }
     }
 

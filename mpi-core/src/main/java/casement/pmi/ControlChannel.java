@@ -1,9 +1,8 @@
 package casement.pmi;
 
 import java.io.IOException;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rank's second connection to Casement's launcher. A thread of its own listens on it, so it works whatever the
@@ -12,15 +11,15 @@ import java.util.function.Supplier;
  * <pre>
  * rank to launcher   control rank=R                    first message
  *                    abort status=N lost=R text=TEXT   end the job; lost is the peer that vanished, or -1
- *                    report topic=WORD text=TEXT       an answer to ask, or sent unasked
- * launcher to rank   ask topic=WORD
+ *                    report text=TEXT                  the answer to ask
+ * launcher to rank   ask                               for the rank's state
  * </pre>
  *
  * If the launcher hangs up, it is dead or the job is over, and the rank halts.
  */
 final class ControlChannel implements Runnable {
     private final Wire wire;
-    private final Map<String, Supplier<String>> reporters = new ConcurrentHashMap<>();
+    private volatile @Nullable Supplier<String> reporter;
     private volatile boolean closed;
 
     private ControlChannel(Wire wire) {
@@ -36,12 +35,8 @@ final class ControlChannel implements Runnable {
         return channel;
     }
 
-    void answer(String topic, Supplier<String> reporter) {
-        reporters.put(topic, reporter);
-    }
-
-    void report(String topic, String text) throws IOException {
-        wire.send(PmiLine.of("report").with("topic", topic).withText("text", text));
+    void describeWith(Supplier<String> reporter) {
+        this.reporter = reporter;
     }
 
     void abort(int status, int lostPeer, String message) throws IOException {
@@ -57,9 +52,8 @@ final class ControlChannel implements Runnable {
     @Override
     public void run() {
         try {
-            for (PmiLine request = wire.receive(); request != null; request = wire.receive()) {
-                String topic = request.word("topic");
-                report(topic, compose(topic));
+            while (wire.receive() != null) {
+                wire.send(PmiLine.of("report").withText("text", state()));
             }
         } catch (IOException e) {
             // A reset means the same as a hang-up.
@@ -69,10 +63,10 @@ final class ControlChannel implements Runnable {
         }
     }
 
-    private String compose(String topic) {
-        Supplier<String> reporter = reporters.get(topic);
+    private String state() {
+        Supplier<String> known = reporter;
         try {
-            return reporter == null ? "" : reporter.get();
+            return known == null ? "" : known.get();
         } catch (RuntimeException e) {
             return "no report: " + e;
         }

@@ -52,7 +52,7 @@ public final class PmiLine {
     }
 
     /** Undoes {@link #encode}. */
-    public static byte[] decode(String word) {
+    static byte[] decode(String word) {
         try {
             return Base64.getUrlDecoder().decode(word);
         } catch (IllegalArgumentException e) {

@@ -96,7 +96,7 @@ public enum Setting {
     }
 
     /** Returns the name of the system property. */
-    public String property() {
+    String property() {
         return "casement.".concat(key());
     }
 

@@ -34,7 +34,7 @@ public final class Packer {
     }
 
     /** Starts at the first byte of {@code count} items, of which the first has its origin at {@code origin}. */
-    public Packer(MemorySegment memory, long origin, long count, Layout layout) {
+    Packer(MemorySegment memory, long origin, long count, Layout layout) {
         this.memory = memory;
         this.origin = origin;
         this.total = layout.bytes(count);
@@ -42,7 +42,7 @@ public final class Packer {
     }
 
     /** Returns the bytes not yet packed or unpacked. */
-    public long remaining() {
+    long remaining() {
         return total - done;
     }
 

@@ -138,7 +138,7 @@ public final class PassiveTarget {
     }
 
     /** {@code ERR_RMA_SYNC} unless a passive-target epoch is open. */
-    public void requirePassive() {
+    void requirePassive() {
         if (Checks.ENABLED && epochs.state != Epochs.LOCKED_ALL) {
             epochs.require(Epochs.LOCKED, "lock or lockAll");
         }

@@ -60,7 +60,7 @@ public final class Windows {
     }
 
     /** The windows that have not been freed, oldest first. */
-    public synchronized List<Window> live() {
+    synchronized List<Window> live() {
         return new ArrayList<>(live);
     }
 

@@ -89,7 +89,7 @@ public final class Blocks {
     }
 
     /** A copy of the blocks from {@code first} up to, but not including, {@code end}. */
-    public Blocks slice(int first, int end) {
+    Blocks slice(int first, int end) {
         Blocks slice = new Blocks();
         slice.starts = Arrays.copyOfRange(starts, first, end);
         slice.lengths = Arrays.copyOfRange(lengths, first, end);
@@ -98,7 +98,7 @@ public final class Blocks {
     }
 
     /** Whether {@code other} holds the same blocks. */
-    public boolean sameAs(Blocks other) {
+    boolean sameAs(Blocks other) {
         return Arrays.equals(starts, 0, count, other.starts, 0, other.count)
                 && Arrays.equals(lengths, 0, count, other.lengths, 0, other.count);
     }

@@ -33,12 +33,12 @@ public final class Neighbours {
     }
 
     /** The rank that fills a block. */
-    public int source(int block) {
+    int source(int block) {
         return sources[block];
     }
 
     /** The rank that gets a block. */
-    public int destination(int block) {
+    int destination(int block) {
         return destinations[block];
     }
 

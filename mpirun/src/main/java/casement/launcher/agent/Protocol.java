@@ -33,7 +33,7 @@ public final class Protocol {
     /** To the agent: {@code DATA} for rank 0, empty at the end. Back, without fields: ready for more. */
     public static final String INPUT = "input";
 
-    /** To the agent, and on to each of its ranks: {@code topic}. */
+    /** To the agent, and on to each of its ranks, without fields: report the rank's state. */
     public static final String ASK = "ask";
 
     /** To the agent, without fields. Back: {@code nanos}, the host's {@link System#nanoTime}. */
@@ -57,7 +57,7 @@ public final class Protocol {
     /** From a rank, through the agent: {@code rank status lost TEXT}. */
     public static final String ABORT = "abort";
 
-    /** From a rank, through the agent: {@code rank topic TEXT}. */
+    /** From a rank, through the agent: {@code rank TEXT}. */
     public static final String REPORT = "report";
 
     /** From the agent: {@code rank status stage}, the last a {@link Stage}. */

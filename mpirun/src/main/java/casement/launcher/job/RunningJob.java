@@ -1,7 +1,6 @@
 package casement.launcher.job;
 
 import casement.diagnosis.HangReport;
-import casement.diagnosis.Witness;
 import casement.launcher.agent.Agent;
 import casement.launcher.agent.Processes;
 import casement.launcher.agent.Protocol;
@@ -19,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.SortedMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -50,13 +48,14 @@ public final class RunningJob {
     private final Terminal terminal;
     private final JobOutput output;
     private final Recording recording;
-    private final Reports reports = new Reports();
+
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
     private final Verdict verdict;
     private final List<HostConnection> hosts = new ArrayList<>();
     private final List<PmiLine> newValues = new ArrayList<>();
+    private volatile Reports reports = new Reports(0);
     private Duration hostTimeout;
     private int hostsInBarrier;
     private int hostsDone;
@@ -97,32 +96,12 @@ public final class RunningJob {
         status.join();
     }
 
-    /**
-     * Asks every rank, on any host, about a topic that it answers through {@link Bootstrap#answer}. A rank that is
-     * outside {@code Init} and {@code Finalize}, or does not answer in time, is missing from the result.
-     */
-    public SortedMap<Integer, String> ask(String topic, Duration patience) throws InterruptedException {
-        reports.forget(topic);
-        tasks.add(() -> broadcast(PmiLine.of(Protocol.ASK).with("topic", topic)));
-        reports.await(topic, plan.size(), patience);
-        return reports.get(topic);
-    }
-
-    /** Returns what each rank last sent on a topic through {@link Bootstrap#report}. */
-    public SortedMap<Integer, String> reports(String topic) {
-        return reports.get(topic);
-    }
-
     /** Says where each rank is and whom it waits for, with ranks in the same state together. The job goes on. */
     public synchronized String hangReport() {
-        SortedMap<Integer, String> states;
-        try {
-            states = ask(Witness.TOPIC, REPORT_PATIENCE);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            states = reports.get(Witness.TOPIC);
-        }
-        return new HangReport(plan.size(), states).text();
+        Reports asked = new Reports(plan.size());
+        reports = asked;
+        tasks.add(() -> broadcast(PmiLine.of(Protocol.ASK)));
+        return new HangReport(plan.size(), asked.await(REPORT_PATIENCE)).text();
     }
 
     /** Writes a message of the launcher's between the lines of the job's standard error. */
@@ -249,7 +228,7 @@ public final class RunningJob {
     private void receive(Share from, PmiLine message) {
         switch (message.command()) {
             case Protocol.OUTPUT -> output.add(message.number("rank"), message.number("stream"), message.bytes("data"));
-            case Protocol.REPORT -> reports.add(message.word("topic"), message.number("rank"), message.text("text"));
+            case Protocol.REPORT -> reports.add(message.number("rank"), message.text("text"));
             case Protocol.CLOCK -> recording.addTime(from, message);
             case Protocol.ENTRIES -> recording.addEntries(from, message);
             case Protocol.JOINED -> {

@@ -21,7 +21,7 @@ public final class SharedHeap implements SharedMemory {
     private volatile @Nullable MemorySegment[] heapsByRank = new MemorySegment[0];
 
     /** Makes a heap of a new segment, whose size is a multiple of 16 KiB. */
-    public SharedHeap(Segment segment, MemoryBudget budget) {
+    SharedHeap(Segment segment, MemoryBudget budget) {
         this.segment = segment;
         memory = segment.memory();
         allocator = new BlockAllocator(segment, budget);

@@ -20,7 +20,7 @@ public abstract class Backend {
     }
 
     /** Anonymous memory. Linux only. */
-    public static Backend memfd() {
+    static Backend memfd() {
         return new Backend() {
             @Override
             Backing open(String name) throws IOException {
@@ -30,7 +30,7 @@ public abstract class Backend {
     }
 
     /** Files in a directory. */
-    public static Backend files(Path directory) {
+    static Backend files(Path directory) {
         return new Backend() {
             @Override
             Backing open(String name) throws IOException {
