@@ -2,7 +2,6 @@ package mpi;
 
 import casement.exposure.Action;
 import casement.exposure.Opcode;
-import casement.memory.Buffers;
 import casement.op.Operator;
 import casement.osc.Completion;
 import casement.type.Element;
@@ -111,7 +110,7 @@ final class DenseRmaCalls {
             return;
         }
         if (!Transfers.tryUpdate(target, opcode, origin, null, disp, bytes)) {
-            requireOrder(opcode, origin, "origin");
+            TypedRmaCalls.requireOrder(opcode, origin, "origin");
             Transfers.dense(target, opcode, readable(origin, originCount, originType), null, disp, bytes, completion);
         }
         win.used(target);
@@ -154,19 +153,13 @@ final class DenseRmaCalls {
             return;
         }
         if (!Transfers.tryUpdate(target, opcode, origin, result, disp, bytes)) {
-            requireOrder(opcode, origin, "origin");
-            requireOrder(opcode, result, "result");
+            TypedRmaCalls.requireOrder(opcode, origin, "origin");
+            TypedRmaCalls.requireOrder(opcode, result, "result");
             MemorySegment operands = opcode.hasOperand() ? readable(origin, targetCount, targetType) : null;
             Transfers.dense(
                     target, opcode, operands, writable(result, resultCount, resultType), disp, bytes, completion);
         }
         win.used(target);
-    }
-
-    static void requireOrder(Opcode opcode, @Nullable Object buffer, String role) {
-        if (opcode.isArithmetic()) {
-            Buffers.requireNativeOrder(buffer, role);
-        }
     }
 
     /** The bytes to move if both sides are the same run of them, and else 0 or less. */

@@ -1,10 +1,9 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.intercept.Actor;
 import casement.job.Job;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,7 +26,7 @@ public final class Errhandler {
     static final Errhandler ABORT = new Errhandler(List.of(), true);
     static final Errhandler RETURN = new Errhandler(List.of(), false);
 
-    private static final ThreadLocal<Boolean> IN_CALLBACK = new ThreadLocal<>();
+    private static final ScopedValue<Boolean> IN_CALLBACK = ScopedValue.newInstance();
 
     private final List<Consumer<MPIException>> callbacks;
     private final boolean endsJob;
@@ -60,31 +59,25 @@ public final class Errhandler {
 
     /** Runs the chain. Returns only if the error is to be thrown. */
     void handle(MPIException error) {
-        if (IN_CALLBACK.get() == null) {
-            runCallbacks(error);
+        if (!callbacks.isEmpty() && !IN_CALLBACK.isBound()) {
+            ScopedValue.where(IN_CALLBACK, true).run(() -> runCallbacks(error));
         }
         if (endsJob) {
-            StringWriter trace = new StringWriter();
-            error.printStackTrace(new PrintWriter(trace));
-            Job.current().abort(error.getErrorClass(), trace.toString().stripTrailing());
+            Job.current().abort(error.getErrorClass(), MpiError.traceOf(error).stripTrailing());
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
     private void runCallbacks(MPIException error) {
-        IN_CALLBACK.set(true);
-        try {
-            for (Consumer<MPIException> callback : callbacks) {
-                try {
-                    Actor.callBack(() -> callback.accept(error));
-                } catch (RuntimeException thrown) {
-                    if (thrown != error) {
-                        error.addSuppressed(thrown);
-                    }
+
+        for (Consumer<MPIException> callback : callbacks) {
+            try {
+                Actor.callBack(() -> callback.accept(error));
+            } catch (RuntimeException thrown) {
+                if (thrown != error) {
+                    error.addSuppressed(thrown);
                 }
             }
-        } finally {
-            IN_CALLBACK.remove();
         }
     }
 }

@@ -97,7 +97,7 @@ final class MessageCalls {
             Receive receive = messenger.receive(context, source, receiveTag, buffer);
             messenger.engine().await(send);
             Status status = conclude(messenger, receive);
-            throwIfFailed(send.failure());
+            MpiError.throwIfAny(send.failure());
             return status;
         } finally {
             messenger.engine().unlock();
@@ -259,13 +259,7 @@ final class MessageCalls {
         MpiError failure = receive.failure();
         Status status = Status.of(receive);
         messenger.recycle(receive);
-        throwIfFailed(failure);
+        MpiError.throwIfAny(failure);
         return status;
-    }
-
-    private static void throwIfFailed(@Nullable MpiError failure) {
-        if (failure != null) {
-            throw failure;
-        }
     }
 }

@@ -218,10 +218,7 @@ public class Request implements Freeable {
             finished.requireOwner(); // Before anything changes, so that the owner can still complete the request.
             operation = null;
             finished.finishInCaller();
-            MpiError failure = finished.failure();
-            if (failure != null) {
-                throw failure;
-            }
+            MpiError.throwIfAny(finished.failure());
         }
         return finished;
     }

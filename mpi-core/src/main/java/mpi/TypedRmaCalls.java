@@ -3,6 +3,7 @@ package mpi;
 import casement.error.ErrorClass;
 import casement.exposure.Action;
 import casement.exposure.Opcode;
+import casement.memory.Buffers;
 import casement.op.Operator;
 import casement.osc.Completion;
 import casement.settings.Checks;
@@ -166,7 +167,7 @@ final class TypedRmaCalls {
         Target target = win.admit(rank, disp);
         if (target != null && opcode != null && moves) {
             MemorySegment operands = combines && type != null ? operands(opcode, origin, count, type) : null;
-            DenseRmaCalls.requireOrder(opcode, result, "result");
+            requireOrder(opcode, result, "result");
             Layout to = resultType.layout();
             Layout from = combines && type != null ? type.layout() : to;
             MemorySegment results = TypedBuffer.checkedMemory(result, resultCount, to, "result", true);
@@ -196,6 +197,12 @@ final class TypedRmaCalls {
         win.requireDisplacement(disp);
         if (!Datatype.layoutOf(targetType).isPredefined()) {
             throw ErrorClass.TYPE.error("the call takes one element of a predefined type, not %s", targetType.layout());
+        }
+    }
+
+    static void requireOrder(Opcode opcode, @Nullable Object buffer, String role) {
+        if (opcode.isArithmetic()) {
+            Buffers.requireNativeOrder(buffer, role);
         }
     }
 
@@ -265,7 +272,7 @@ final class TypedRmaCalls {
     }
 
     private static MemorySegment operands(Opcode opcode, @Nullable Object origin, long count, Datatype type) {
-        DenseRmaCalls.requireOrder(opcode, origin, "origin");
+        requireOrder(opcode, origin, "origin");
         return TypedBuffer.checkedMemory(origin, count, type.layout(), "origin", false);
     }
 

@@ -1,7 +1,6 @@
 package mpi;
 
 import casement.error.ErrorClass;
-import casement.job.Job;
 import casement.memory.Buffers;
 import casement.window.Attachments;
 import casement.window.Flavor;
@@ -128,7 +127,6 @@ public final class Win extends WinValues implements Freeable {
     /** Returns a new key for {@link #setAttr}. Local. */
     public static int createKeyval() {
         try {
-            Job.current();
             return Attributes.createKeyval(Attributes.Owner.WIN);
         } catch (RuntimeException e) {
             throw ErrorScope.WORLD.raise("Win.createKeyval", e);
@@ -138,7 +136,6 @@ public final class Win extends WinValues implements Freeable {
     /** Frees a key. Attributes that have it keep their values. Local. An invalid key is {@code ERR_KEYVAL}. */
     public static void freeKeyval(int keyval) {
         try {
-            Job.current();
             Attributes.freeKeyval(Attributes.Owner.WIN, keyval);
         } catch (RuntimeException e) {
             throw ErrorScope.WORLD.raise("Win.freeKeyval", e);

@@ -9,8 +9,8 @@ import static mpi.Constants.MODE_NOSTORE;
 import static mpi.Constants.MODE_NOSUCCEED;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.settings.Checks;
-import casement.window.Epochs;
 import casement.window.PassiveTarget;
 import casement.window.Target;
 import casement.window.Window;
@@ -192,7 +192,7 @@ abstract class WinEpochs extends WinBase {
         try {
             Target target = known(targetRank);
             if (target != null && target.isLocked()) {
-                Epochs.report(target.flush());
+                MpiError.throwIfAny(target.flush());
             } else {
                 checkAndFlush(targetRank, false);
             }
@@ -218,7 +218,7 @@ abstract class WinEpochs extends WinBase {
         try {
             Target target = known(targetRank);
             if (target != null && target.isLocked()) {
-                Epochs.report(target.flushLocal());
+                MpiError.throwIfAny(target.flushLocal());
             } else {
                 checkAndFlush(targetRank, true);
             }

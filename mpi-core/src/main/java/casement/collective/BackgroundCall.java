@@ -73,10 +73,7 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
 
     private void advance(boolean beginning) {
         try {
-            MpiError verdict = circle.failure();
-            if (verdict != null) {
-                throw verdict;
-            }
+            MpiError.throwIfAny(circle.failure());
             while (beginning || finishRound()) {
                 beginning = false;
                 if (!execution.nextRound()) {

@@ -66,10 +66,7 @@ public final class Call {
         } catch (RuntimeException | Error e) {
             throw abandonUnlocked(e);
         }
-        MpiError flaw = execution.flaw();
-        if (flaw != null) {
-            throw flaw;
-        }
+        MpiError.throwIfAny(execution.flaw());
         output.deliver();
     }
 

@@ -185,9 +185,7 @@ final class Execution {
                 return accept(step, theirStamp, bytes) && step.action() == Action.RECEIVE_AND_REDUCE ? LOCAL : DONE;
             }
         }
-        if (failure != null) {
-            throw failure;
-        }
+        MpiError.throwIfAny(failure);
         if (message instanceof Send send) {
             circle.services.messenger.recycle(send);
         }

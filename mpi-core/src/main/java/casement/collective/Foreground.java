@@ -94,10 +94,7 @@ final class Foreground implements Wait {
             engine.await(this);
             mailboxes.setWaiting(false);
         }
-        MpiError failure = circle.failure();
-        if (failure != null) {
-            throw failure;
-        }
+        MpiError.throwIfAny(circle.failure());
         execution.collect();
     }
 

@@ -5,7 +5,6 @@ import casement.error.ErrorClass;
 import casement.memory.Block;
 import casement.memory.Buffers;
 import casement.memory.LibraryMemory;
-import casement.type.Element;
 import casement.type.Layout;
 import casement.type.Packer;
 import casement.type.TypedBuffer;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * is not like that already is <em>staged</em>: the schedule works on a packed copy.
  */
 final class Operand {
-    private static final Layout BYTES = Layout.of(Element.BYTE);
 
     final Area area;
     private MemorySegment usersMemory = MemorySegment.NULL;
@@ -33,7 +31,7 @@ final class Operand {
     private int pieces;
     private long[] origins = new long[1];
     private long[] counts = new long[1];
-    private Layout[] layouts = {BYTES};
+    private Layout[] layouts = {Layout.BYTES};
 
     Operand(ScratchPool pool) {
         area = new Area(pool);
@@ -90,7 +88,7 @@ final class Operand {
     }
 
     private void endParts(@Nullable Object buffer, Blocks blocks, String role, boolean written) {
-        check(buffer, spanEnd, BYTES, role, written);
+        check(buffer, spanEnd, Layout.BYTES, role, written);
         packedBytes = blocks.total();
         for (int i = 0; i < pieces; i++) {
             staged |= !layouts[i].isDense();
@@ -178,7 +176,7 @@ final class Operand {
             transfer(false);
         }
         if (container instanceof boolean[] flags && packedBytes > 0) {
-            new TypedBuffer(usersMemory, spanEnd, BYTES, flags).writeBack();
+            new TypedBuffer(usersMemory, spanEnd, Layout.BYTES, flags).writeBack();
         }
     }
 
@@ -188,9 +186,9 @@ final class Operand {
         for (int i = 0; i < pieces; i++) {
             long bytes = layouts[i].bytes(counts[i]);
             if (pack) {
-                Packer.copy(usersMemory, origins[i], counts[i], layouts[i], packed, at, bytes, BYTES);
+                Packer.copy(usersMemory, origins[i], counts[i], layouts[i], packed, at, bytes, Layout.BYTES);
             } else {
-                Packer.copy(packed, at, bytes, BYTES, usersMemory, origins[i], counts[i], layouts[i]);
+                Packer.copy(packed, at, bytes, Layout.BYTES, usersMemory, origins[i], counts[i], layouts[i]);
             }
             at += bytes;
         }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies a reduction to packed data. Immutable. */
 final class Reducer {
-    private static final Layout BYTES = Layout.of(Element.BYTE);
 
     /** How many pairs get their padding back at a time. A user's function sees all of its items in one call. */
     private static final long UNPACKED_ELEMENTS = 512;
@@ -83,7 +82,7 @@ final class Reducer {
             MemorySegment leftItems = unpacked(left, leftAt + done, count);
             MemorySegment rightItems = unpacked(right, rightAt + done, count);
             combineItems(leftItems, 0, rightItems, 0, rightItems, 0, part);
-            Packer.copy(rightItems, 0, count, item, out, outAt + done, part, BYTES);
+            Packer.copy(rightItems, 0, count, item, out, outAt + done, part, Layout.BYTES);
         }
     }
 
@@ -105,7 +104,7 @@ final class Reducer {
     private MemorySegment unpacked(MemorySegment packed, long at, long count) {
         long end = Math.max(item.spanEnd(count), count * item.extent());
         MemorySegment items = MemorySegment.ofArray(new long[Math.toIntExact(Math.ceilDiv(end, Long.BYTES))]);
-        Packer.copy(packed, at, item.bytes(count), BYTES, items, 0, count, item);
+        Packer.copy(packed, at, item.bytes(count), Layout.BYTES, items, 0, count, item);
         return items;
     }
 }

@@ -190,8 +190,6 @@ public final class Communicators {
 
     private void await(Operation message) {
         engine.await(message);
-        if (message.failure() != null) {
-            throw message.failure();
-        }
+        MpiError.throwIfAny(message.failure());
     }
 }

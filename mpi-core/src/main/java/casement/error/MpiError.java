@@ -30,17 +30,28 @@ public final class MpiError extends RuntimeException {
         return new MpiError(ErrorClass.INTERN, failure.toString(), failure);
     }
 
+    /** Throws a failure that was kept until its call had done the rest of its work. */
+    public static void throwIfAny(@Nullable MpiError failure) {
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    /** The stack trace of any exception, as {@link Throwable#printStackTrace} prints it. */
+    public static String traceOf(Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        return trace.toString();
+    }
+
     public ErrorClass errorClass() {
         return errorClass;
     }
 
     /** The message, and the cause's stack trace if there is one: what to print when no call can throw this. */
     public String describeWithCause() {
-        StringWriter text = new StringWriter().append(getMessage());
-        if (getCause() != null) {
-            getCause().printStackTrace(new PrintWriter(text.append(System.lineSeparator())));
-        }
-        return text.toString().stripTrailing();
+        Throwable cause = getCause();
+        return (cause == null ? getMessage() : getMessage() + System.lineSeparator() + traceOf(cause)).stripTrailing();
     }
 
     @Override

@@ -1,7 +1,6 @@
 package casement.intercept;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import casement.error.MpiError;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -72,8 +71,7 @@ public final class Hook {
     /** A tool that fails at every call would drown the program's output, so only its first failure is printed. */
     private static void report(Interceptor tool, String when, Call call, Throwable thrown) {
         if (FAILED_TOOLS.add(tool.getClass())) {
-            StringWriter trace = new StringWriter();
-            thrown.printStackTrace(new PrintWriter(trace));
+
             System.err.print(
                     "casement: the interceptor "
                             + tool.getClass().getName()
@@ -82,7 +80,7 @@ public final class Hook {
                             + " "
                             + call.name()
                             + ". The program goes on, and further failures are not shown.\n"
-                            + trace);
+                            + MpiError.traceOf(thrown));
         }
     }
 }

@@ -1,5 +1,7 @@
 package casement.memory;
 
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+
 import casement.error.ErrorClass;
 import casement.os.Headroom;
 import java.lang.foreign.Arena;
@@ -12,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory that no other process can map, straight from the JDK. It needs no JVM option and no restricted method. */
 final class PrivateMemory implements SharedMemory {
-    private static final long CACHE_LINE = 64;
     private static final long PAGE = 4096;
 
     private final ConcurrentNavigableMap<Long, Block> blocksByAddress = new ConcurrentSkipListMap<>();
@@ -25,7 +26,7 @@ final class PrivateMemory implements SharedMemory {
         MemorySegment memory;
         try {
             // An empty block still needs an address of its own.
-            memory = arena.allocate(Math.max(bytes, 1), bytes < PAGE ? CACHE_LINE : PAGE);
+            memory = arena.allocate(Math.max(bytes, 1), bytes < PAGE ? CACHE_LINE_LENGTH : PAGE);
         } catch (OutOfMemoryError | IllegalArgumentException refused) {
             throw ErrorClass.NO_MEM.error("cannot allocate %d bytes: the system refused them", bytes);
         }

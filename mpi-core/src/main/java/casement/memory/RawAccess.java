@@ -111,7 +111,7 @@ public final class RawAccess {
     }
 
     /** Where the {@code width} bytes at an offset lie in a word of so many bytes. */
-    static int shift(int offset, int width, int bytes) {
+    public static int shift(int offset, int width, int bytes) {
         return Byte.SIZE * (LITTLE_ENDIAN ? offset : bytes - width - offset);
     }
 

@@ -122,7 +122,7 @@ public final class Messenger {
 
     /** Starts a standard send of plain bytes. */
     public Send send(Context context, int dest, int tag, int stamp, MemorySegment from, long at, long bytes) {
-        return start(newSend(context, dest, tag, stamp, from, at, bytes, Payload.BYTES), false, false);
+        return start(newSend(context, dest, tag, stamp, from, at, bytes, Layout.BYTES), false, false);
     }
 
     /** Starts a program's nonblocking send. Not for handlers. */
@@ -153,15 +153,13 @@ public final class Messenger {
             start(send, mode == SendMode.SYNCHRONOUS, true).await();
             MpiError failure = send.failure();
             recycle(send);
-            if (failure != null) {
-                throw failure;
-            }
+            MpiError.throwIfAny(failure);
         }
     }
 
     /** Posts a receive of plain bytes. */
     public Receive receive(Context context, int source, int tag, MemorySegment into, long at, long bytes) {
-        return receive(context, source, tag, into, at, bytes, Payload.BYTES);
+        return receive(context, source, tag, into, at, bytes, Layout.BYTES);
     }
 
     /** Posts a receive for which the caller waits at once, so that a short one needs no pin. */

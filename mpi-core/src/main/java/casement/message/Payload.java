@@ -6,7 +6,6 @@ import casement.memory.Block;
 import casement.memory.Buffers;
 import casement.memory.Bytes;
 import casement.memory.LibraryMemory;
-import casement.type.Element;
 import casement.type.Layout;
 import casement.type.RunCursor;
 import java.lang.foreign.MemorySegment;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory that one operation reads or writes, front to back, as a stream of packed bytes. It can be reused. */
 final class Payload {
-    static final Layout BYTES = Layout.of(Element.BYTE);
 
     /** A longer copy goes to library memory, which spares the Java heap and lets an on-node receiver read it. */
     private static final int MAX_HEAP_COPY = 16 * 1024;
@@ -22,7 +20,7 @@ final class Payload {
     private MemorySegment memory = MemorySegment.NULL;
     private long at;
     private long count;
-    private Layout layout = BYTES;
+    private Layout layout = Layout.BYTES;
     private long bytes;
     private long moved;
 
@@ -155,6 +153,6 @@ final class Payload {
 
     private void moveTo(MemorySegment copy) {
         read(copy, 0, bytes);
-        set(copy, 0, bytes, BYTES);
+        set(copy, 0, bytes, Layout.BYTES);
     }
 }

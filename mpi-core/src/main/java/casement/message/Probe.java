@@ -29,9 +29,7 @@ final class Probe implements Wait {
             if (message != null) {
                 return message;
             }
-            if (hopeless != null) {
-                throw hopeless;
-            }
+            MpiError.throwIfAny(hopeless);
         }
     }
 

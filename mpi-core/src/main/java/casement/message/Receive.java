@@ -19,6 +19,7 @@ import static casement.message.MessageFrames.VALUE_AT;
 import static casement.message.MessageFrames.require;
 import static casement.message.Messenger.ANY_TAG;
 import static casement.message.Messenger.PROC_NULL;
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
@@ -37,8 +38,6 @@ import org.jspecify.annotations.Nullable;
 public final class Receive extends MessageOperation implements BulkListener {
     /** From here on, half of the copy takes longer than the frames that hand it to the sender. */
     private static final long SHARED_COPY_BYTES = 32 * 1024;
-
-    private static final long CACHE_LINE = 64;
 
     final MatchQueue.Entry<Receive> entry = new MatchQueue.Entry<>(this);
     private Context context;
@@ -253,7 +252,7 @@ public final class Receive extends MessageOperation implements BulkListener {
                 acceptData(sender, senderTicket, sender.heap.segment(), dataOffset);
                 return;
             }
-            long half = (length / 2) & -CACHE_LINE;
+            long half = (length / 2) & -CACHE_LINE_LENGTH;
             clear(sender, senderTicket, half, length - half, roomOffset + half);
             store(sender.heap.segment(), dataOffset, half);
             sender.signal(TAKEN, senderTicket);

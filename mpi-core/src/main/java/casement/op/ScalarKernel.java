@@ -4,7 +4,6 @@ import casement.memory.RawAccess;
 import casement.memory.Template;
 import casement.type.Element;
 import java.lang.invoke.MethodHandles;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +18,7 @@ final class ScalarKernel extends StagedKernel {
     private static final Element VALUE = ELEMENT.value();
     private static final int BITS = Byte.SIZE * ELEMENT.extent();
     private static final boolean WHOLE_WORDS = BITS == Long.SIZE || OPERATOR.isBitwise();
-    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+
     private static final int STEP = Math.max(ELEMENT.extent(), Long.BYTES);
 
     // The data in the second word of a long element, which in a pair is followed by padding.
@@ -230,7 +229,7 @@ final class ScalarKernel extends StagedKernel {
 
     /** Returns where a field of an 8-byte element lies in its word. */
     private static int shift(int offset, int size) {
-        return Byte.SIZE * (LITTLE_ENDIAN ? offset : Long.BYTES - offset - size);
+        return RawAccess.shift(offset, size, Long.BYTES);
     }
 
     private static double asDouble(long word) {

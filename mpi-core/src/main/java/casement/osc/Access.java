@@ -154,7 +154,7 @@ public final class Access {
     private static TypedBuffer rawBytes(long bytes) {
         try {
             long[] storage = new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))];
-            return new TypedBuffer(MemorySegment.ofArray(storage), bytes, Layout.of(Element.BYTE));
+            return new TypedBuffer(MemorySegment.ofArray(storage), bytes, Layout.BYTES);
         } catch (OutOfMemoryError | ArithmeticException tooLarge) {
             throw ErrorClass.NO_MEM.error("the Java heap has no room to stage %d bytes: split the operation", bytes);
         }

@@ -57,9 +57,7 @@ public final class Host {
     /** Returns bytes from the kernel's secure generator; loading {@code SecureRandom} would slow every start. */
     public static byte[] randomBytes(int count) throws IOException {
         try (InputStream random = new FileInputStream("/dev/urandom")) {
-            byte[] bytes = new byte[count];
-            random.readNBytes(bytes, 0, count);
-            return bytes;
+            return random.readNBytes(count);
         }
     }
 }

@@ -1,9 +1,8 @@
 package casement.pmi;
 
+import casement.error.MpiError;
 import casement.os.LastWords;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -142,9 +141,8 @@ final class JobEnder {
         private void report(Thread thread, Throwable exception) {
             String message = "uncaught exception";
             try {
-                StringWriter trace = new StringWriter();
-                exception.printStackTrace(new PrintWriter(trace));
-                message = "uncaught exception in thread \"" + thread.getName() + "\"\n" + trace;
+
+                message = "uncaught exception in thread \"" + thread.getName() + "\"\n" + MpiError.traceOf(exception);
                 // A thread's group stands in when it has no handler, and would print the trace a second time.
                 Thread.UncaughtExceptionHandler own =
                         previous instanceof ThreadGroup ? Thread.getDefaultUncaughtExceptionHandler() : previous;

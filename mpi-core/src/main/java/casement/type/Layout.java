@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
     private static final Layout[] PREDEFINED = predefined();
 
+    /** Plain bytes. */
+    public static final Layout BYTES = of(Element.BYTE);
+
     final Bounds bounds;
     final Signature signature;
     final Shape shape;

@@ -69,7 +69,7 @@ public final class ActiveTarget {
         epochs.closeAll(Epochs.NONE);
         barrier.await(WindowBarrier.FENCE);
         epochs.closeAll(last ? Epochs.NONE : Epochs.FENCED);
-        Epochs.report(failure);
+        MpiError.throwIfAny(failure);
     }
 
     /** Exposes this rank. If {@code unchecked}, the matching starts come later and expect no notice. */
@@ -122,7 +122,7 @@ public final class ActiveTarget {
         }
         MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
         epochs.closeAll(Epochs.NONE);
-        Epochs.report(failure);
+        MpiError.throwIfAny(failure);
     }
 
     public void waitFor() {

@@ -42,13 +42,6 @@ public final class Epochs extends Guard {
         this.targets = targets;
     }
 
-    /** Throws a failure that a flush has returned. */
-    public static void report(@Nullable MpiError failure) {
-        if (failure != null) {
-            throw failure;
-        }
-    }
-
     /**
      * Returns a target that is not open, if an operation on it is allowed now. The caller passes it to {@link #used}
      * once the operation has been accepted, so that a refused one leaves the state as it was.

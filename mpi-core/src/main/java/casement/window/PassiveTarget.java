@@ -81,7 +81,7 @@ public final class PassiveTarget {
         } finally {
             epochs.exit();
         }
-        Epochs.report(failure);
+        MpiError.throwIfAny(failure);
     }
 
     /** Whether {@link #unlock} has a lock to release. */
@@ -119,7 +119,7 @@ public final class PassiveTarget {
         epochs.require(Epochs.LOCKED_ALL, "lockAll");
         MpiError failure = epochs.sweep(Sweep.UNLOCK);
         epochs.closeAll(Epochs.NONE);
-        Epochs.report(failure);
+        MpiError.throwIfAny(failure);
     }
 
     /** Flushes a target that the caller has not found open under a lock. */
@@ -129,12 +129,12 @@ public final class PassiveTarget {
         if (Checks.ENABLED && epochs.state == Epochs.LOCKED) {
             requireLocked(target);
         }
-        Epochs.report(local ? target.flushLocal() : target.flush());
+        MpiError.throwIfAny(local ? target.flushLocal() : target.flush());
     }
 
     public void flushAll(boolean local) {
         requirePassive();
-        Epochs.report(epochs.sweep(local ? Sweep.FLUSH_LOCAL : Sweep.FLUSH));
+        MpiError.throwIfAny(epochs.sweep(local ? Sweep.FLUSH_LOCAL : Sweep.FLUSH));
     }
 
     /** {@code ERR_RMA_SYNC} unless a passive-target epoch is open. */

@@ -11,7 +11,6 @@ import casement.memory.Containers;
 import casement.memory.RawAccess;
 import casement.osc.Access;
 import casement.osc.Completion;
-import casement.type.Element;
 import casement.type.Layout;
 import casement.type.TypedBuffer;
 import java.lang.foreign.MemorySegment;
@@ -169,9 +168,9 @@ public final class Transfers {
             long position,
             long bytes,
             @Nullable Completion completion) {
-        Layout raw = Layout.of(Element.BYTE);
-        TypedBuffer origin = operands == null ? null : new TypedBuffer(operands, bytes, raw);
-        TypedBuffer result = results == null ? null : new TypedBuffer(results, bytes, raw);
-        target.busyEndpoint().submit(new Access(opcode, position, bytes, raw, origin, result), completion);
+
+        TypedBuffer origin = operands == null ? null : new TypedBuffer(operands, bytes, Layout.BYTES);
+        TypedBuffer result = results == null ? null : new TypedBuffer(results, bytes, Layout.BYTES);
+        target.busyEndpoint().submit(new Access(opcode, position, bytes, Layout.BYTES, origin, result), completion);
     }
 }

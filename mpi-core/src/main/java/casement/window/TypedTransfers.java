@@ -1,5 +1,6 @@
 package casement.window;
 
+import casement.error.MpiError;
 import casement.exposure.Mapping;
 import casement.exposure.Opcode;
 import casement.exposure.SparseUpdater;
@@ -158,7 +159,7 @@ public final class TypedTransfers {
         target.await(completion);
         if (signalIsMapped) {
             // This rank's next accumulate on the word would go through the mapping, and overtake the signal.
-            Epochs.report(target.flush());
+            MpiError.throwIfAny(target.flush());
         }
     }
 

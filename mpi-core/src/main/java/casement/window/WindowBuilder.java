@@ -1,5 +1,7 @@
 package casement.window;
 
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+
 import casement.comm.Communicator;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
@@ -10,6 +12,7 @@ import casement.memory.Block;
 import casement.memory.LibraryMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ServiceConfigurationError;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * so that the failure is every rank's, and nobody waits for ever.
  */
 public final class WindowBuilder {
-    private static final long CACHE_LINE = 64;
 
     private final Windows windows;
     private final String call;
@@ -80,7 +82,10 @@ public final class WindowBuilder {
             start = rank == comm.rank() ? total : start;
             // Saturates, so that an absurd size is refused for want of memory.
             long size = Math.min(sizes.get(rank, 0), Long.MAX_VALUE / 4);
-            total = Math.min(total + (padded ? (size + CACHE_LINE - 1) & -CACHE_LINE : size), Long.MAX_VALUE / 4);
+            total =
+                    Math.min(
+                            total + (padded ? BitUtil.align(size, (long) CACHE_LINE_LENGTH) : size),
+                            Long.MAX_VALUE / 4);
         }
         Block block = null;
         try {

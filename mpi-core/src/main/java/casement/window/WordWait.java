@@ -39,9 +39,7 @@ public final class WordWait implements Wait {
 
     long await(Engine engine) {
         Waits.await(engine, this);
-        if (failure != null) {
-            throw failure;
-        }
+        MpiError.throwIfAny(failure);
         return word;
     }
 

@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -94,7 +95,7 @@ final class JobOutput {
             if (failed) {
                 dropRepeats();
             }
-            for (int rank : held.keySet().toArray(new Integer[0])) {
+            for (int rank : List.copyOf(held.keySet())) {
                 release(rank);
             }
             err.flushAll();

@@ -70,9 +70,9 @@ final class Slurm {
     private static List<String> expand(String nodeList) {
         try {
             Process scontrol = new ProcessBuilder("scontrol", "show", "hostnames", nodeList).start();
-            List<String> names = new String(scontrol.getInputStream().readAllBytes(), UTF_8).lines().toList();
+            List<String> names = scontrol.inputReader(UTF_8).readAllLines();
             if (scontrol.waitFor() != 0 || names.isEmpty()) {
-                throw new IOException(new String(scontrol.getErrorStream().readAllBytes(), UTF_8).strip());
+                throw new IOException(scontrol.errorReader(UTF_8).readAllAsString().strip());
             }
             return names;
         } catch (IOException | InterruptedException e) {

@@ -1,5 +1,7 @@
 package casement.shm.heap;
 
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+
 import casement.memory.Block;
 import casement.memory.MemoryBudget;
 import casement.shm.segment.Segment;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * doubling. A larger block has a span to itself.
  */
 final class BlockAllocator {
-    private static final int CACHE_LINE = 64;
     private static final int MAX_SMALL_BYTES = Pages.GRANULE;
     private static final int SMALL_SPAN_BYTES = 4 * MAX_SMALL_BYTES;
 
@@ -25,7 +26,7 @@ final class BlockAllocator {
     private final SpanTable spans;
 
     /** The heads of the lists of spans with room, by slot size in cache lines. */
-    private final @Nullable Span[] spansWithRoom = new Span[MAX_SMALL_BYTES / CACHE_LINE + 1];
+    private final @Nullable Span[] spansWithRoom = new Span[MAX_SMALL_BYTES / CACHE_LINE_LENGTH + 1];
 
     BlockAllocator(Segment segment, MemoryBudget budget) {
         heap = segment.memory();
@@ -38,7 +39,7 @@ final class BlockAllocator {
         if (bytes > MAX_SMALL_BYTES) {
             return Pages.runBytes(bytes);
         }
-        long step = Math.max(CACHE_LINE, Long.highestOneBit(bytes) / 4);
+        long step = Math.max(CACHE_LINE_LENGTH, Long.highestOneBit(bytes) / 4);
         return BitUtil.align(Math.max(bytes, 1), step);
     }
 
@@ -139,7 +140,7 @@ final class BlockAllocator {
     }
 
     private static int sizeClass(long slotBytes) {
-        return (int) slotBytes / CACHE_LINE;
+        return (int) slotBytes / CACHE_LINE_LENGTH;
     }
 
     private final class HeapBlock extends Block {

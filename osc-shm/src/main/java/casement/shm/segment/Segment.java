@@ -1,8 +1,8 @@
 package casement.shm.segment;
 
 import casement.os.Libc;
+import casement.pmi.Host;
 import java.io.Closeable;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -42,7 +42,7 @@ public final class Segment implements Closeable {
 
     /** Creates and maps a segment, of which only the header takes any space. */
     public static Segment create(Backend backend, long bytes) throws IOException {
-        String nonce = newNonce();
+        String nonce = HexFormat.of().formatHex(Host.randomBytes(NONCE_BYTES));
         Backing backing = backend.open(NAME_PREFIX + nonce);
         try {
             Libc.ftruncate(backing.descriptor(), bytes);
@@ -131,12 +131,5 @@ public final class Segment implements Closeable {
             }
         }
         return done;
-    }
-
-    /** Not {@code SecureRandom}, whose providers take tens of milliseconds to load. */
-    private static String newNonce() throws IOException {
-        try (FileInputStream random = new FileInputStream("/dev/urandom")) {
-            return HexFormat.of().formatHex(random.readNBytes(NONCE_BYTES));
-        }
     }
 }
