@@ -1,7 +1,5 @@
 package casement.pmi;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import casement.error.ErrorClass;
 import casement.settings.Setting;
 import java.io.IOException;
@@ -9,7 +7,6 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,26 +35,22 @@ public final class Bootstrap implements AutoCloseable {
     /** The length of the job's secret. */
     public static final int SECRET_BYTES = 32;
 
-    /** Slurm reads a whole request, names included, into 1,024 bytes. Longer values are split over several keys. */
-    private static final int MAX_PIECE_LENGTH = 600;
-
-    private static final char MORE = '+';
-    private static final char LAST = '.';
-
     private final @Nullable Launcher launcher;
     private final int rank;
     private final int size;
-    private final Map<String, String> ownValues = new ConcurrentHashMap<>();
+    private final Store store;
     private final int[] nodes;
     private final int[] localRanks;
     private final int nodeCount;
     private final boolean simulated;
     private final JobEnder ender;
+    private @Nullable String soloSecret;
 
     private Bootstrap(@Nullable Launcher launcher) {
         this.launcher = launcher;
         rank = launcher == null ? 0 : launcher.pmi().rank();
         size = launcher == null ? 1 : launcher.pmi().size();
+        store = new Store(launcher == null ? null : launcher.pmi(), rank);
         ender = new JobEnder(launcher, rank);
         nodes = launcher == null ? new int[1] : joinOthers(launcher);
         simulated = launcher != null && launcher.control() != null && launcher.pmi().find(SIMULATED_KEY) != null;
@@ -100,7 +93,7 @@ public final class Bootstrap implements AutoCloseable {
 
     /** Tells whether a key, as the launcher gets it, is one of the {@link #NODE_KEYS}. */
     public static boolean isForOwnNode(String pmiKey) {
-        return pmiKey.startsWith(NODE_KEYS, pmiKey.indexOf('-') + 1);
+        return Store.hasKeyPrefix(pmiKey, NODE_KEYS);
     }
 
     /** Returns this process's world rank. */
@@ -168,10 +161,7 @@ public final class Bootstrap implements AutoCloseable {
 
     /** Returns the random bytes that only ranks of this job know. Each call asks the launcher. */
     public byte[] secret() {
-        if (launcher == null) {
-            return PmiLine.decode(ownValues.computeIfAbsent(SECRET_KEY, key -> newSecret()));
-        }
-        return PmiLine.decode(require(launcher, SECRET_KEY));
+        return PmiLine.decode(launcher == null ? soloSecret() : launcher.pmi().require(SECRET_KEY));
     }
 
     /**
@@ -180,17 +170,7 @@ public final class Bootstrap implements AutoCloseable {
      * @param key up to 40 letters, digits, dots and dashes; each is put once
      */
     public void put(String key, String value) {
-        ownValues.put(key, value);
-        if (launcher == null) {
-            return;
-        }
-        String word = PmiLine.encode(value.getBytes(UTF_8));
-        int pieces = word.length() / MAX_PIECE_LENGTH + 1;
-        for (int piece = 0; piece < pieces; piece++) {
-            String part =
-                    word.substring(piece * MAX_PIECE_LENGTH, Math.min(word.length(), (piece + 1) * MAX_PIECE_LENGTH));
-            launcher.pmi().put(pieceKey(rank, key, piece), (piece == pieces - 1 ? LAST : MORE) + part);
-        }
+        store.put(key, value);
     }
 
     /** Waits until every rank has called this, and makes what they have put visible. */
@@ -202,21 +182,7 @@ public final class Bootstrap implements AutoCloseable {
 
     /** Returns what {@code worldRank} put under {@code key} before the last barrier; {@code ERR_OTHER} if nothing. */
     public String get(int worldRank, String key) {
-        if (launcher == null || worldRank == rank) {
-            String value = ownValues.get(key);
-            if (value == null) {
-                throw ErrorClass.OTHER.error("rank %d has published no value for %s", worldRank, key);
-            }
-            return value;
-        }
-        StringBuilder word = new StringBuilder();
-        for (int piece = 0; ; piece++) {
-            String part = require(launcher, pieceKey(worldRank, key, piece));
-            word.append(part, 1, part.length());
-            if (part.charAt(0) != MORE) {
-                return new String(PmiLine.decode(word.toString()), UTF_8);
-            }
-        }
+        return store.get(worldRank, key);
     }
 
     /**
@@ -292,16 +258,11 @@ public final class Bootstrap implements AutoCloseable {
         return ProcessMapping.number(hosts);
     }
 
-    private static String require(Launcher launcher, String key) {
-        String word = launcher.pmi().find(key);
-        if (word == null || word.isEmpty()) {
-            throw ErrorClass.OTHER.error("the launcher holds no value for the key %s", key);
+    private synchronized String soloSecret() {
+        if (soloSecret == null) {
+            soloSecret = newSecret();
         }
-        return word;
-    }
-
-    private static String pieceKey(int worldRank, String key, int piece) {
-        return worldRank + "-" + key + "-" + piece;
+        return soloSecret;
     }
 
     private static String newSecret() {

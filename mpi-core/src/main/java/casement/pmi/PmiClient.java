@@ -63,6 +63,15 @@ final class PmiClient {
         return succeeded(reply) ? reply.find("value") : null;
     }
 
+    /** As {@link #find}, but a missing value is {@code ERR_OTHER}. */
+    String require(String key) {
+        String word = find(key);
+        if (word == null || word.isEmpty()) {
+            throw ErrorClass.OTHER.error("the launcher holds no value for the key %s", key);
+        }
+        return word;
+    }
+
     /** Does not wait its turn: another thread may be in a barrier that will never end. */
     void abort(int status) throws IOException {
         wire.send(PmiLine.of("abort").with("exitcode", status));
