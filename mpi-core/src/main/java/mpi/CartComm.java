@@ -81,7 +81,9 @@ public final class CartComm extends Intracomm {
         return new CartParms(grid.extents(), grid.periodic(), grid.coordinatesOf(rank));
     }
 
-    /** Returns the rank at some coordinates. They go round in periodic dimensions; outside others is {@code ERR_ARG}. */
+    /**
+     * Returns the rank at some coordinates. They go round in periodic dimensions; outside others is {@code ERR_ARG}.
+     */
     public int getRank(int[] coords) {
         try {
             communicator();

@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * blocking one. Reductions combine in rank order unless the operator commutes, and give the same bits on every run with
  * the same placement of ranks.
  *
- * <p><b>Their errors.</b> A call that is refused for its arguments has not happened: {@code ERR_BUFFER}, {@code
- * ERR_COUNT}, {@code ERR_TYPE}, {@code ERR_OP}, {@code ERR_ROOT}, and {@code ERR_ARG} for an array that is too short.
- * Ranks that disagree get {@code ERR_OTHER} (another call, or a rank that has finalized), {@code ERR_ROOT}, {@code
- * ERR_OP} or {@code ERR_TRUNCATE} (sizes), and then so does every later collective call on the communicator. Any call on
- * a null communicator is {@code ERR_COMM}.
+ * <p><b>Their errors.</b> A call that is refused for its arguments has not happened: {@code ERR_BUFFER},
+ * {@code ERR_COUNT}, {@code ERR_TYPE}, {@code ERR_OP}, {@code ERR_ROOT}, and {@code ERR_ARG} for an array that is too
+ * short. Ranks that disagree get {@code ERR_OTHER} (another call, or a rank that has finalized), {@code ERR_ROOT},
+ * {@code ERR_OP} or {@code ERR_TRUNCATE} (sizes), and then so does every later collective call on the communicator. Any
+ * call on a null communicator is {@code ERR_COMM}.
  */
 public abstract class Comm extends CommReductions implements Freeable, Cloneable {
     /** For {@link Intracomm#splitType}: the ranks that can share memory. */
@@ -123,15 +123,18 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
      * Returns a communicator with the same ranks, topology, attributes, hints and error handler, whose messages and
      * collectives never meet those of this one. Collective.
      *
-     * @throws MPIException {@code ERR_OTHER}, on every rank, if any holds {@code max_teams} communicators already. Every
-     *     call that makes a communicator does so
+     * @throws MPIException {@code ERR_OTHER}, on every rank, if any holds {@code max_teams} communicators already.
+     *     Every call that makes a communicator does so
      */
     public abstract Comm dup();
 
     /** As {@link #dup}, with these hints in place of this communicator's. */
     public abstract Comm dupWithInfo(Info info);
 
-    /** Starts a {@link #dup}. Collective. The result is usable once its {@link #getRequest} completes, or null if that fails. */
+    /**
+     * Starts a {@link #dup}. Collective. The result is usable once its {@link #getRequest} completes, or null if that
+     * fails.
+     */
     public abstract Comm iDup();
 
     /** The same as {@link #dup}. */
@@ -204,7 +207,9 @@ public abstract class Comm extends CommReductions implements Freeable, Cloneable
         }
     }
 
-    /** Frees the communicator, unless it is null or {@code Finalize} has done so. It fails without running a handler. */
+    /**
+     * Frees the communicator, unless it is null or {@code Finalize} has done so. It fails without running a handler.
+     */
     @Override
     public void close() {
         try {

@@ -54,8 +54,8 @@ abstract class CommMessages extends CommBase {
      * Waits for the oldest matching message and stores it. Not collective. A shorter message leaves the rest of the
      * buffer as it was.
      *
-     * @param buf a primitive array, a {@link java.nio.Buffer} or a {@link java.lang.foreign.MemorySegment}, written from
-     *     its index 0
+     * @param buf a primitive array, a {@link java.nio.Buffer} or a {@link java.lang.foreign.MemorySegment}, written
+     *     from its index 0
      * @param source a rank of this communicator, {@code ANY_SOURCE}, or {@code PROC_NULL} to receive nothing
      * @param tag a number from 0 up, or {@code ANY_TAG}
      * @throws MPIException {@code ERR_RANK}, {@code ERR_TAG}, {@code ERR_COUNT}, {@code ERR_TYPE} or {@code ERR_BUFFER}

@@ -1,6 +1,8 @@
 package mpi;
 
-/** MPI's integer constants, with Open MPI's values. Programs name them through {@link MPI}, as in {@code MPI.ANY_TAG}. */
+/**
+ * MPI's integer constants, with Open MPI's values. Programs name them through {@link MPI}, as in {@code MPI.ANY_TAG}.
+ */
 public abstract sealed class Constants permits MPI {
     /** The major version of the MPI standard that Open MPI's bindings report. */
     public static final int VERSION = 3;

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Describes where the data of one item lies in a buffer, and of which predefined types it consists.
  *
- * <p>Every call is local, and reports errors to {@code COMM_WORLD}'s handler. A null or freed datatype is {@code
- * ERR_TYPE}. In the constructors a negative count is {@code ERR_COUNT}; a negative block length, a missing or short array
- * and a result beyond 64 bits are {@code ERR_ARG}. A derived datatype must be {@linkplain #commit committed} before it
- * moves data. Freeing one affects neither operations in progress nor types built on it.
+ * <p>Every call is local, and reports errors to {@code COMM_WORLD}'s handler. A null or freed datatype is
+ * {@code ERR_TYPE}. In the constructors a negative count is {@code ERR_COUNT}; a negative block length, a missing or
+ * short array and a result beyond 64 bits are {@code ERR_ARG}. A derived datatype must be {@linkplain #commit
+ * committed} before it moves data. Freeing one affects neither operations in progress nor types built on it.
  *
  * <p>As in Open MPI, the {@code int} getters count <em>base elements</em>, not bytes. The base of a complex type is its
  * real type, that of a pair or struct is {@code BYTE}, and any other derived type inherits its own.
@@ -22,13 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class Datatype implements Freeable, Cloneable {
     private static final Datatype[] PREDEFINED = predefinedTypes();
 
-    /** The size of an item if the type is ready for use and any count of items is one run from offset 0; otherwise 0. */
+    /**
+     * The size of an item if the type is ready for use and any count of items is one run from offset 0; otherwise 0.
+     */
     long denseSize;
 
     /** The predefined type of all the data, or null if there are several or the type is not ready for use. */
     @Nullable Element element;
 
-    /** Belongs to {@link WordOpcodes}. */
+    /** The atomic operations on one word of this type that have passed the checks; see {@link WordOpcodes}. */
     @Nullable Opcode[] wordOpcodes = WordOpcodes.NONE;
 
     /** The unit of the {@code int} getters, and the type of the arrays that a {@link UserFunction} receives. */
@@ -117,7 +119,9 @@ public final class Datatype implements Freeable, Cloneable {
         }
     }
 
-    /** Returns a type of {@code count} equal blocks, whose starts are {@code stride} extents of {@code oldType} apart. */
+    /**
+     * Returns a type of {@code count} equal blocks, whose starts are {@code stride} extents of {@code oldType} apart.
+     */
     public static Datatype createVector(long count, long blockLength, long stride, Datatype oldType) {
         try {
             return new Datatype(Layouts.vector(count, blockLength, stride, live(oldType)), oldType.base);

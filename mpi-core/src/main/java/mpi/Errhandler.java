@@ -69,7 +69,6 @@ public final class Errhandler {
 
     @SuppressWarnings("ReferenceEquality")
     private void runCallbacks(MPIException error) {
-
         for (Consumer<MPIException> callback : callbacks) {
             try {
                 Actor.callBack(() -> callback.accept(error));

@@ -9,9 +9,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An ordered set of processes. Every call is local, and reports errors to {@code COMM_WORLD}'s handler: {@code ERR_GROUP}
- * for a null or freed group, {@code ERR_RANK} for a rank that is outside the group or named twice, and {@code ERR_ARG} for
- * a missing array.
+ * An ordered set of processes. Every call is local, and reports errors to {@code COMM_WORLD}'s handler:
+ * {@code ERR_GROUP} for a null or freed group, {@code ERR_RANK} for a rank that is outside the group or named twice,
+ * and {@code ERR_ARG} for a missing array.
  */
 public final class Group implements Freeable {
     static final Group EMPTY = new Group(RankSet.EMPTY);
@@ -61,7 +61,10 @@ public final class Group implements Freeable {
         }
     }
 
-    /** Returns {@code MPI.IDENT} for the same members in the same order, {@code SIMILAR} in another, else {@code UNEQUAL}. */
+    /**
+     * Returns {@code MPI.IDENT} for the same members in the same order, {@code SIMILAR} in another, else
+     * {@code UNEQUAL}.
+     */
     public static int compare(Group group1, Group group2) {
         return compareRanks(live("Group.compare", group1), live("Group.compare", group2));
     }
@@ -98,7 +101,9 @@ public final class Group implements Freeable {
         return derive("Group.excl", all -> all.difference(all.select(Arguments.present(ranks, "ranks"))));
     }
 
-    /** Returns the members that the ranges name, in that order. Each range is {@code {first, last, stride}}, inclusive. */
+    /**
+     * Returns the members that the ranges name, in that order. Each range is {@code {first, last, stride}}, inclusive.
+     */
     public Group rangeIncl(int[][] ranges) {
         return derive("Group.rangeIncl", all -> selectRanges(all, ranges));
     }

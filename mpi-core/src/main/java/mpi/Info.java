@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Hints, as pairs of strings in the order in which their keys were first set. Calls that take an info copy it.
  *
- * <p>Every call is local, safe from any thread, and reports errors to {@code COMM_WORLD}'s handler: {@code ERR_INFO} for
- * {@code INFO_NULL}, a freed info or a change to {@code INFO_ENV}, and {@code ERR_INFO_KEY} for a key that is null, empty or
- * longer than {@code MPI.MAX_INFO_KEY}.
+ * <p>Every call is local, safe from any thread, and reports errors to {@code COMM_WORLD}'s handler: {@code ERR_INFO}
+ * for {@code INFO_NULL}, a freed info or a change to {@code INFO_ENV}, and {@code ERR_INFO_KEY} for a key that is null,
+ * empty or longer than {@code MPI.MAX_INFO_KEY}.
  */
 public final class Info implements Freeable, Cloneable {
     static final Info NULL = new Info(null);

@@ -97,7 +97,8 @@ public class Intracomm extends CommScans {
      * every rank.
      *
      * @param stride may be negative, and zero if {@code size} is 1
-     * @throws MPIException {@code ERR_ARG} unless the team has at least one rank, and all are distinct ranks of this one
+     * @throws MPIException {@code ERR_ARG} unless the team has at least one rank, and all are distinct ranks of this
+     *     one
      */
     public Intracomm splitStrided(int start, int stride, int size) {
         try {
@@ -119,8 +120,8 @@ public class Intracomm extends CommScans {
     }
 
     /**
-     * Lays the ranks out in rows of {@code xRange}, of which the last may be short. Collective, with the same argument on
-     * every rank.
+     * Lays the ranks out in rows of {@code xRange}, of which the last may be short. Collective, with the same argument
+     * on every rank.
      *
      * @param xRange at least 1, else {@code ERR_ARG}; more than the size counts as the size
      * @return this rank's row at index 0, in which it has rank {@code getRank() % xRange}, and its column at index 1

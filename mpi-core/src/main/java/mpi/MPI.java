@@ -154,7 +154,9 @@ public final class MPI extends Constants {
     /** No hints. */
     public static final Info INFO_NULL = Info.NULL;
 
-    /** How the process was started: {@code command}, {@code maxprocs}, {@code host}, {@code wdir} and more. Read-only. */
+    /**
+     * How the process was started: {@code command}, {@code maxprocs}, {@code host}, {@code wdir} and more. Read-only.
+     */
     public static final Info INFO_ENV = Info.ENV;
 
     /** All ranks of the job. */
@@ -307,7 +309,7 @@ public final class MPI extends Constants {
      * Frees memory from {@link #allocMem}. The segment throws if it is used afterwards.
      *
      * @throws MPIException {@code ERR_BASE} if it is in use by a window or an operation, already freed, or not from
-     *     {@code allocMem}
+     *     {@code allocMem}. Another thread's blocking call of under 1 KiB may fail instead of holding it
      */
     public static void freeMem(MemorySegment memory) {
         try {
@@ -362,8 +364,8 @@ public final class MPI extends Constants {
     }
 
     /**
-     * Returns a native-order view of a buffer from {@code offset}, counted from index 0, to its capacity. As in Open MPI,
-     * the source's limit becomes its capacity and its position the offset. Works at any time.
+     * Returns a native-order view of a buffer from {@code offset}, counted from index 0, to its capacity. As in Open
+     * MPI, the source's limit becomes its capacity and its position the offset. Works at any time.
      *
      * @throws IllegalArgumentException if the offset is negative or beyond the capacity
      */

@@ -25,7 +25,9 @@ public class MPIException extends RuntimeException {
         this.errorClass = errorClass;
     }
 
-    /** Returns one of {@link MPI}'s {@code ERR_} constants, or 0 for a call outside {@code Init} and {@code Finalize}. */
+    /**
+     * Returns one of {@link MPI}'s {@code ERR_} constants, or 0 for a call outside {@code Init} and {@code Finalize}.
+     */
     public int getErrorClass() {
         return errorClass;
     }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A message that a matched probe has set aside, so that no other receive or thread can take it. A handle holds one
- * message at a time, and is null again once that is received. All calls are local, and their errors go to the handler of
- * the communicator that was probed.
+ * message at a time, and is null again once that is received. All calls are local, and their errors go to the handler
+ * of the communicator that was probed.
  */
 public final class Message {
     private ErrorScope errors = ErrorScope.WORLD;

@@ -16,7 +16,7 @@ public final class Op implements Freeable {
     /** The predefined operator, or null if this is a user's. */
     final @Nullable Operator operator;
 
-    /** Belongs to {@link WordOpcodes}. */
+    /** This operator's place in a row of {@link WordOpcodes}. */
     final int index;
 
     private final boolean commute;

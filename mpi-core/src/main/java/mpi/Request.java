@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>All calls are local. One thread at a time may complete a request, and if its buffer is confined it must be the
  * buffer's owner. The operation's error goes to the handler of its communicator or window, once, and the request is
  * complete nonetheless. The {@code All} and {@code Some} calls first complete all that they would have, and then raise
- * {@code ERR_IN_STATUS} with each failure in the message. A null array or array entry is {@code ERR_REQUEST}: use {@link
- * MPI#REQUEST_NULL} for gaps.
+ * {@code ERR_IN_STATUS} with each failure in the message. A null array or array entry is {@code ERR_REQUEST}: use
+ * {@link MPI#REQUEST_NULL} for gaps.
  */
 public class Request implements Freeable {
     final ErrorScope errors;
@@ -96,8 +96,8 @@ public class Request implements Freeable {
     }
 
     /**
-     * Withdraws a receive that no message has matched yet; a send goes on. The request must still be completed or freed,
-     * and {@link Status#isCancelled} tells what happened. Another thread may be waiting for it.
+     * Withdraws a receive that no message has matched yet; a send goes on. The request must still be completed or
+     * freed, and {@link Status#isCancelled} tells what happened. Another thread may be waiting for it.
      *
      * @throws MPIException {@code ERR_REQUEST} if the request is null, or stands for a collective or an RMA call
      */
@@ -121,8 +121,8 @@ public class Request implements Freeable {
     }
 
     /**
-     * Makes the request null without waiting. An active operation goes on, and an error in it is not reported. Freeing a
-     * null request does nothing.
+     * Makes the request null without waiting. An active operation goes on, and an error in it is not reported. Freeing
+     * a null request does nothing.
      *
      * @throws MPIException {@code ERR_REQUEST} for an unfinished receive into confined memory, which only a wait or a
      *     test could fill: cancel it first
@@ -191,7 +191,9 @@ public class Request implements Freeable {
         return new RequestArray("Request.testAnyStatus", requests).completeAny(false);
     }
 
-    /** Waits for one active request, completes all that are ready, and returns their indices; null if none is active. */
+    /**
+     * Waits for one active request, completes all that are ready, and returns their indices; null if none is active.
+     */
     public static int @Nullable [] waitSome(Request[] requests) {
         return indicesOf(new RequestArray("Request.waitSome", requests).completeSome(true));
     }

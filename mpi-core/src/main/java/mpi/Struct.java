@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>Fields follow each other without padding, unless {@link #setOffset} adds some; the extent is rounded up as in C. The
- * first {@link #getType}, {@link #getExtent} or {@code getData} fixes the fields, and adding one after that throws {@link
- * AssertionError}. A negative length or a struct of 2 GiB is {@code ERR_ARG}, to {@code COMM_WORLD}'s handler. Every call
- * is local, and may come before {@code Init}.
+ * <p>Fields follow each other without padding, unless {@link #setOffset} adds some; the extent is rounded up as in C.
+ * The first {@link #getType}, {@link #getExtent} or {@code getData} fixes the fields, and adding one after that throws
+ * {@link AssertionError}. A negative length or a struct of 2 GiB is {@code ERR_ARG}, to {@code COMM_WORLD}'s handler.
+ * Every call is local, and may come before {@code Init}.
  */
 @SuppressWarnings("TypeParameterUnusedInFormals") // Open MPI's callers assign a view without a cast.
 public abstract class Struct {

@@ -265,7 +265,9 @@ final class TypedRmaCalls {
         return true;
     }
 
-    /** Its bindings compare only base elements, so programs move structs as bytes, and complex numbers as their parts. */
+    /**
+     * Its bindings compare only base elements, so programs move structs as bytes, and complex numbers as their parts.
+     */
     private static boolean openMpiAccepts(Datatype one, Datatype other) {
         boolean twoStructs = one.element == null && other.element == null;
         return one.base == other.base && !twoStructs;

@@ -18,8 +18,8 @@ public abstract class UserFunction {
     public UserFunction() {}
 
     /**
-     * Combines arrays of the datatype's base element: {@code double[]} for {@code DOUBLE} and {@code DOUBLE_COMPLEX}, for
-     * example, and {@code byte[]} for pairs and structs. {@code BOOLEAN} data always comes here.
+     * Combines arrays of the datatype's base element: {@code double[]} for {@code DOUBLE} and {@code DOUBLE_COMPLEX},
+     * for example, and {@code byte[]} for pairs and structs. {@code BOOLEAN} data always comes here.
      *
      * @throws UnsupportedOperationException unless overridden
      */

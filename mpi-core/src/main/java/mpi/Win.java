@@ -111,8 +111,8 @@ public final class Win extends WinValues implements Freeable {
 
     /**
      * Makes a window over the caller's memory, which stays reachable until the window is freed. Collective. Memory from
-     * {@link MPI#allocMem} or {@link MPI#newByteBuffer} is as fast as that of {@link #allocate}; any other, a Java array
-     * included, is served by its owner. Read-only or confined memory is {@code ERR_BUFFER}.
+     * {@link MPI#allocMem} or {@link MPI#newByteBuffer} is as fast as that of {@link #allocate}; any other, a Java
+     * array included, is served by its owner. Read-only or confined memory is {@code ERR_BUFFER}.
      */
     public static Win create(MemorySegment memory, int dispUnit, Info info, Comm comm) {
         long bytes = memory == null ? Long.MAX_VALUE : memory.byteSize();
@@ -155,8 +155,8 @@ public final class Win extends WinValues implements Freeable {
     }
 
     /**
-     * Returns a rank's part of the window for plain loads and stores, or an empty segment if this process cannot reach it
-     * that way. Local. The segment throws when it is used after {@link #free}.
+     * Returns a rank's part of the window for plain loads and stores, or an empty segment if this process cannot reach
+     * it that way. Local. The segment throws when it is used after {@link #free}.
      *
      * @param rank a rank, or {@code PROC_NULL} for the lowest whose part is not empty
      * @throws MPIException {@code ERR_RANK}; {@code ERR_RMA_FLAVOR} for a dynamic window
@@ -171,7 +171,8 @@ public final class Win extends WinValues implements Freeable {
     }
 
     /**
-     * Adds a region to a dynamic window. Local, and allowed in any epoch. The region stays reachable until it is detached.
+     * Adds a region to a dynamic window. Local, and allowed in any epoch. The region stays reachable until it is
+     * detached.
      *
      * @return the displacement of the region's first byte. Send it to other ranks, which add byte offsets to it. It is
      *     positive, and the window never issues it again
@@ -207,12 +208,12 @@ public final class Win extends WinValues implements Freeable {
     }
 
     /**
-     * Takes a region out of a dynamic window. Local, and allowed in any epoch. Once it returns, no operation touches the
-     * memory: one that is still on its way fails at its origin with {@code ERR_RMA_RANGE}.
+     * Takes a region out of a dynamic window. Local, and allowed in any epoch. Once it returns, no operation touches
+     * the memory: one that is still on its way fails at its origin with {@code ERR_RMA_RANGE}.
      *
      * @param base the segment or buffer that was attached, or any that starts at the same byte
-     * @throws MPIException {@code ERR_RMA_FLAVOR} unless the window is dynamic; {@code ERR_ARG} for null; {@code ERR_BASE}
-     *     if no region starts there
+     * @throws MPIException {@code ERR_RMA_FLAVOR} unless the window is dynamic; {@code ERR_ARG} for null;
+     *     {@code ERR_BASE} if no region starts there
      */
     public void detach(Object base) {
         try {

@@ -24,7 +24,7 @@ abstract class WinBase {
         this.declaredSize = declaredSize;
     }
 
-    /** Steps 1 and 2 of every call's dispatch: MPI is running, and the window has not been freed. */
+    /** The first check of every call: MPI is running, and the window has not been freed. */
     final Window window() {
         if (window.isFreed()) {
             Job.current();
@@ -38,7 +38,10 @@ abstract class WinBase {
         return rank >= 0 && rank < targets.length ? targets[rank] : null;
     }
 
-    /** Whether a rank is a member rather than {@code PROC_NULL}. Anything else is {@code ERR_RANK}, whatever the settings. */
+    /**
+     * Whether a rank is a member rather than {@code PROC_NULL}. Anything else is {@code ERR_RANK}, whatever the
+     * settings.
+     */
     final boolean isMember(int rank) {
         if (rank != Constants.PROC_NULL && (rank < 0 || rank >= targets.length)) {
             throw ErrorClass.RANK.error(
@@ -47,7 +50,9 @@ abstract class WinBase {
         return rank != Constants.PROC_NULL;
     }
 
-    /** The target for a rank if an access epoch to it is open and in use, so that nothing about either needs checking. */
+    /**
+     * The target for a rank if an access epoch to it is open and in use, so that nothing about either needs checking.
+     */
     final @Nullable Target open(int rank) {
         Target target = known(rank);
         return target != null && target.isOpen() ? target : null;

@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The synchronisation calls of {@link Win}. */
 abstract class WinEpochs extends WinBase {
-    /** One for each rank, then one for all ranks and one for {@code PROC_NULL}; kept so that a lock allocates nothing. */
+    /**
+     * One for each rank, then one for all ranks and one for {@code PROC_NULL}; kept so that a lock allocates nothing.
+     */
     private final Win.@Nullable Epoch[] handles;
 
     WinEpochs(Window window, long declaredSize) {
@@ -33,8 +35,8 @@ abstract class WinEpochs extends WinBase {
      *
      * @param assertion 0, or any of {@code MODE_NOSTORE}, {@code MODE_NOPUT}, {@code MODE_NOPRECEDE} and {@code
      *     MODE_NOSUCCEED}
-     * @throws MPIException {@code ERR_ASSERT}; {@code ERR_RMA_SYNC} in another kind of epoch, or if other ranks free the
-     *     window or finalize instead; or, after all its work, the error of an earlier operation
+     * @throws MPIException {@code ERR_ASSERT}; {@code ERR_RMA_SYNC} in another kind of epoch, or if other ranks free
+     *     the window or finalize instead; or, after all its work, the error of an earlier operation
      */
     public void fence(int assertion) {
         try {
@@ -185,8 +187,8 @@ abstract class WinEpochs extends WinBase {
      * Completes the operations on a locked rank, here and there, and leaves the epoch open. Their buffers may then be
      * reused, and any rank that is told afterwards sees their effect.
      *
-     * @throws MPIException {@code ERR_RANK}; {@code ERR_RMA_SYNC} if the rank is not locked; or, after all its work, the
-     *     error of an operation
+     * @throws MPIException {@code ERR_RANK}; {@code ERR_RMA_SYNC} if the rank is not locked; or, after all its work,
+     *     the error of an operation
      */
     public void flush(int targetRank) {
         try {

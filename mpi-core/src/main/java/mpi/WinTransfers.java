@@ -18,9 +18,10 @@ abstract class WinTransfers extends WinEpochs {
      * @param targetRank a rank of the window, or {@code PROC_NULL} to do nothing
      * @param targetDisp where the data goes: in the target's displacement units, or in a dynamic window what {@link
      *     Win#attach} returned plus a byte offset
-     * @throws MPIException {@code ERR_COUNT}, {@code ERR_RANK}, {@code ERR_DISP}, {@code ERR_TYPE} or {@code ERR_BUFFER}
-     *     for that argument; {@code ERR_TRUNCATE} if the receiving side is smaller; {@code ERR_RMA_SYNC} outside an epoch
-     *     to the rank; {@code ERR_RMA_RANGE}, here or from the call that completes the operation, outside the window
+     * @throws MPIException {@code ERR_COUNT}, {@code ERR_RANK}, {@code ERR_DISP}, {@code ERR_TYPE} or
+     *     {@code ERR_BUFFER} for that argument; {@code ERR_TRUNCATE} if the receiving side is smaller;
+     *     {@code ERR_RMA_SYNC} outside an epoch to the rank; {@code ERR_RMA_RANGE}, here or from the call that
+     *     completes the operation, outside the window
      */
     public void put(
             @Nullable Object origin,
@@ -37,7 +38,10 @@ abstract class WinTransfers extends WinEpochs {
         }
     }
 
-    /** Does what {@link #put} does. The origin buffer may be reused once the request is complete; the data may land later. */
+    /**
+     * Does what {@link #put} does. The origin buffer may be reused once the request is complete; the data may land
+     * later.
+     */
     public Request rPut(
             @Nullable Object origin,
             long originCount,
@@ -57,8 +61,8 @@ abstract class WinTransfers extends WinEpochs {
     }
 
     /**
-     * Copies data out of a rank's window. It is in the origin buffer once the epoch is flushed, even locally, or closed.
-     * Arguments and errors are those of {@link #put}.
+     * Copies data out of a rank's window. It is in the origin buffer once the epoch is flushed, even locally, or
+     * closed. Arguments and errors are those of {@link #put}.
      */
     public void get(
             @Nullable Object origin,
@@ -184,7 +188,9 @@ abstract class WinTransfers extends WinEpochs {
         }
     }
 
-    /** Does what {@link #getAccumulate} does. The old elements are in the result buffer once the request is complete. */
+    /**
+     * Does what {@link #getAccumulate} does. The old elements are in the result buffer once the request is complete.
+     */
     public Request rGetAccumulate(
             @Nullable Object origin,
             long originCount,
@@ -243,9 +249,9 @@ abstract class WinTransfers extends WinEpochs {
     }
 
     /**
-     * Does what {@link #put} does, and then atomically updates a 64-bit word of the same rank. Whoever sees that update,
-     * as {@link Win#waitUntil} does, also sees the data. Both are sent with no need for a flush, and the origin buffer
-     * may be reused on return. If the data is refused, the word stays as it was.
+     * Does what {@link #put} does, and then atomically updates a 64-bit word of the same rank. Whoever sees that
+     * update, as {@link Win#waitUntil} does, also sees the data. Both are sent with no need for a flush, and the origin
+     * buffer may be reused on return. If the data is refused, the word stays as it was.
      *
      * @param signalDisp where the word is, counted as {@code targetDisp} is
      * @param op {@code REPLACE} to set the word to {@code value}, or {@code SUM} to add; any other is {@code ERR_OP}

@@ -42,8 +42,8 @@ abstract class WinValues extends WinTransfers {
 
     /**
      * Adds to a {@code long} of a rank's window atomically, and returns the old value. Like all the one-value forms, it
-     * needs an access epoch, is atomic and ordered with accumulates, and fails as {@link #accumulate} does. Like all that
-     * return a value, it is complete on return; for {@code PROC_NULL} the value is 0.
+     * needs an access epoch, is atomic and ordered with accumulates, and fails as {@link #accumulate} does. Like all
+     * that return a value, it is complete on return; for {@code PROC_NULL} the value is 0.
      */
     public long fetchAndAdd(int rank, long disp, long delta) {
         try {
@@ -80,7 +80,10 @@ abstract class WinValues extends WinTransfers {
         }
     }
 
-    /** Adds to a {@code long} of a rank's window atomically, without waiting. It has landed once the epoch is flushed or closed. */
+    /**
+     * Adds to a {@code long} of a rank's window atomically, without waiting. It has landed once the epoch is flushed or
+     * closed.
+     */
     public void addLong(int rank, long disp, long delta) {
         try {
             RmaCalls.updateValue(this, INCREASE_LONG, rank, disp, delta);
@@ -132,7 +135,10 @@ abstract class WinValues extends WinTransfers {
         }
     }
 
-    /** Adds to an {@code int} of a rank's window atomically, without waiting. It has landed once the epoch is flushed or closed. */
+    /**
+     * Adds to an {@code int} of a rank's window atomically, without waiting. It has landed once the epoch is flushed or
+     * closed.
+     */
     public void addInt(int rank, long disp, int delta) {
         try {
             RmaCalls.updateValue(this, INCREASE_INT, rank, disp, Integer.toUnsignedLong(delta));
@@ -169,7 +175,10 @@ abstract class WinValues extends WinTransfers {
         }
     }
 
-    /** Adds to a {@code double} of a rank's window atomically, without waiting. It has landed once the epoch is flushed or closed. */
+    /**
+     * Adds to a {@code double} of a rank's window atomically, without waiting. It has landed once the epoch is flushed
+     * or closed.
+     */
     public void addDouble(int rank, long disp, double delta) {
         try {
             RmaCalls.updateValue(this, INCREASE_DOUBLE, rank, disp, Double.doubleToRawLongBits(delta));

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class Collectives {
-    /** The name of the calls that end a job. They wait for ranks that have entered {@code Finalize}, and nothing follows. */
+    /**
+     * The name of the calls that end a job. They wait for ranks that have entered {@code Finalize}, and nothing
+     * follows.
+     */
     public static final String FINALIZE = "MPI.Finalize";
 
     /** Mailboxes cost memory and an exchange, so a communicator gets them only once it has proved busy. */

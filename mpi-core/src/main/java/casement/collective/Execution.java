@@ -66,7 +66,11 @@ final class Execution {
         this.scratch = scratch;
     }
 
-    /** @param lanes what to use in place of messages where possible */
+    /**
+     * Readies this for a call.
+     *
+     * @param lanes what to use in place of messages where possible
+     */
     @SuppressWarnings("ReferenceEquality") // Spares the collector's write barrier.
     void start(Plan newPlan, int newTag, int newStamp, @Nullable Mailboxes lanes) {
         if (plan != newPlan || mailboxes != lanes) {

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The writing end of a lane of {@link Letters}. A short message goes in its slot. A long one in library memory is
- * <em>lent</em>: the receiver reads it where it lies. Any other is copied, piece by piece, into a tray with room for one
- * piece per slot.
+ * <em>lent</em>: the receiver reads it where it lies. Any other is copied, piece by piece, into a tray with room for
+ * one piece per slot.
  */
 final class Outgoing {
 

@@ -105,14 +105,16 @@ public final class Communicator {
         return deriveOwn(call, ranks);
     }
 
-    /** Begins what {@link #duplicateTeam} does, and hands {@code result} the duplicate, or null, when it is finished. */
+    /**
+     * Begins what {@link #duplicateTeam} does, and hands {@code result} the duplicate, or null, when it is finished.
+     */
     public Operation startDuplicate(String call, Consumer<@Nullable Communicator> result) {
         return new Formation(registry, this, ranks).startAgreeing(call, result);
     }
 
     /**
-     * Returns a team of {@code members}, or null if this rank is not one of them. Ranks may name different sets, if each
-     * member of a set names that set.
+     * Returns a team of {@code members}, or null if this rank is not one of them. Ranks may name different sets, if
+     * each member of a set names that set.
      */
     public @Nullable Communicator derive(String call, RankSet members) {
         requireMembers(members);

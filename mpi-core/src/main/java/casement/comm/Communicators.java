@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The communicators of one process. Methods take the engine's lock themselves.
  *
- * <p>An id is made of the world rank that proposed it and that rank's count of proposals. So ids need no search, threads
- * cannot race for one, and none is ever used again.
+ * <p>An id is made of the world rank that proposed it and that rank's count of proposals. So ids need no search,
+ * threads cannot race for one, and none is ever used again.
  */
 public final class Communicators {
     // Each communicator takes two consecutive context ids.

@@ -8,7 +8,10 @@ import java.util.stream.IntStream;
 public final class Dimensions {
     private Dimensions() {}
 
-    /** Replaces the zeros in {@code extents} by falling numbers, as equal as can be, so that the product is {@code ranks}. */
+    /**
+     * Replaces the zeros in {@code extents} by falling numbers, as equal as can be, so that the product is
+     * {@code ranks}.
+     */
     public static void fill(int ranks, int[] extents) {
         if (ranks <= 0) {
             throw ErrorClass.DIMS.error("a grid needs at least one rank, not %d", ranks);

@@ -15,8 +15,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Acts on a standstill. Rank 0 collects every rank's state, and makes the report. Then it ends the job, or has the calls
- * of {@code close} fail. Every method needs the engine's lock.
+ * Acts on a standstill. Rank 0 collects every rank's state, and makes the report. Then it ends the job, or has the
+ * calls of {@code close} fail. Every method needs the engine's lock.
  *
  * <pre>
  * question: | 25 |

@@ -16,7 +16,9 @@ public final class MpiError extends RuntimeException {
         this.errorClass = errorClass;
     }
 
-    /** Classifies any exception. The JDK's refusals to touch closed or confined memory are the user's buffer's fault. */
+    /**
+     * Classifies any exception. The JDK's refusals to touch closed or confined memory are the user's buffer's fault.
+     */
     public static MpiError from(Throwable failure) {
         if (failure instanceof MpiError error) {
             return error;

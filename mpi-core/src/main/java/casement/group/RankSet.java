@@ -6,8 +6,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable ordered set of world ranks. A member's index is its rank in the group. Evenly spaced members take constant
- * memory, however the set was made; two sets are equal if they have the same members in the same order.
+ * An immutable ordered set of world ranks. A member's index is its rank in the group. Evenly spaced members take
+ * constant memory, however the set was made; two sets are equal if they have the same members in the same order.
  */
 public final class RankSet {
     /** What {@link #indexOf} returns for a rank that is not a member. */

@@ -71,7 +71,6 @@ public final class Hook {
     /** A tool that fails at every call would drown the program's output, so only its first failure is printed. */
     private static void report(Interceptor tool, String when, Call call, Throwable thrown) {
         if (FAILED_TOOLS.add(tool.getClass())) {
-
             System.err.print(
                     "casement: the interceptor "
                             + tool.getClass().getName()

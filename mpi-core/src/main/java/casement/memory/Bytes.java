@@ -5,8 +5,8 @@ import java.lang.ref.Reference;
 import org.agrona.UnsafeApi;
 
 /**
- * Plain, unaligned, native-order access to any segment, with all of the JDK's checks and exceptions, at a cost that does
- * not depend on the rest of the program. See {@link RawAccess} for why it is not simply the JDK's.
+ * Plain, unaligned, native-order access to any segment, with all of the JDK's checks and exceptions, at a cost that
+ * does not depend on the rest of the program. See {@link RawAccess} for why it is not simply the JDK's.
  */
 @SuppressWarnings("ReachabilityFenceUsage") // A raw access cannot throw, so its fence needs no finally.
 public final class Bytes {

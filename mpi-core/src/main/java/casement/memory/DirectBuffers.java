@@ -8,8 +8,9 @@ import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the address of a direct buffer for {@link Words} and {@link Containers}, where {@link RawAccess} would allow that of a segment. A
- * buffer's exact class tells its element size and that it is direct and writable, with no virtual call.
+ * Finds the address of a direct buffer for {@link Words} and {@link Containers}, where {@link RawAccess} would allow
+ * that of a segment. A buffer's exact class tells its element size and that it is direct and writable, with no virtual
+ * call.
  */
 final class DirectBuffers {
     private static final ByteBuffer SAMPLE = ByteBuffer.allocateDirect(0).order(ByteOrder.nativeOrder());

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says when an access may go straight to an address, through Agrona's {@link UnsafeApi}, and makes it: no other thread
- * can close the segment, and the access is within its bounds. A place is a <em>base</em>, which is an array or null, and
- * an <em>address</em> from there. Nothing that takes those checks them, and its caller keeps the segment reachable.
+ * can close the segment, and the access is within its bounds. A place is a <em>base</em>, which is an array or null,
+ * and an <em>address</em> from there. Nothing that takes those checks them, and its caller keeps the segment reachable.
  *
  * <p>The JDK's accessors end in the same instruction, but each is some twenty nested methods and a method handle. They
  * are slow until the optimising compiler has got to them, and a path with a dozen takes it a quarter of a second, on

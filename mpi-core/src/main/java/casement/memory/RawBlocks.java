@@ -58,7 +58,8 @@ public final class RawBlocks {
 
     /**
      * Copies runs {@code first} to {@code end - 1} of a table between their places and their packed form. Run {@code i}
-     * starts {@code offsets[i]} after {@code at}, and ends {@code ends[i]} after {@code packedAt}, where the next starts.
+     * starts {@code offsets[i]} after {@code at}, and ends {@code ends[i]} after {@code packedAt}, where the next
+     * starts.
      *
      * @return the first run that was not copied, because it needs guarded access or lies outside its segment
      */

@@ -7,8 +7,8 @@ import org.agrona.UnsafeApi;
  * A segment that is accessed a word at a time, again and again. It asks {@link RawAccess} once, and leaves each access
  * one bounds check. Ordered accesses are to aligned longs, and mean what they do in {@link java.lang.invoke.VarHandle}.
  *
- * <p>Classes on the hot path extend it rather than hold one. A small operation's time is the length of the chain of loads
- * that leads to its address, and each object on the way adds a tenth.
+ * <p>Classes on the hot path extend it rather than hold one. A small operation's time is the length of the chain of
+ * loads that leads to its address, and each object on the way adds a tenth.
  */
 public class Span {
     private final MemorySegment segment;

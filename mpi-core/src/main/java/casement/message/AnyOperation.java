@@ -8,7 +8,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The wait for the first of several operations of any kind. It listens, so a pass of the engine visits none of them. */
+/**
+ * The wait for the first of several operations of any kind. It listens, so a pass of the engine visits none of them.
+ */
 public final class AnyOperation implements Wait, Runnable {
     private final List<Operation> operations;
     private boolean announced = true;

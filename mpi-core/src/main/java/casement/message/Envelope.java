@@ -3,8 +3,8 @@ package casement.message;
 import java.lang.foreign.MemorySegment;
 
 /**
- * A message that came before its receive: its data if it was sent eagerly, otherwise where that is. Envelopes are reused,
- * so one that was only peeked at is valid until the lock is released or the message is received.
+ * A message that came before its receive: its data if it was sent eagerly, otherwise where that is. Envelopes are
+ * reused, so one that was only peeked at is valid until the lock is released or the message is received.
  */
 public final class Envelope {
     final MatchQueue.Entry<Envelope> entry = new MatchQueue.Entry<>(this);

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets an on-node receiver copy a message of eager size straight from the sender's buffer, without making the sender
- * depend on it. If the receiver has not returned the loan within microseconds, the sender recalls it: it copies the data
- * to a slot in its heap, sets the slot's word, and has its buffer back.
+ * depend on it. If the receiver has not returned the loan within microseconds, the sender recalls it: it copies the
+ * data to a slot in its heap, sets the slot's word, and has its buffer back.
  *
  * <pre>
  * 0                   64
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * +-------------------+--------------------------+
  * </pre>
  *
- * <p>The word works as a sequence lock. The receiver copies the buffer and then reads the word; if that is set, the buffer
- * may have changed meanwhile, and it copies the slot instead. Only a recall writes the word, so a prompt loan moves no
- * cache line for it.
+ * <p>The word works as a sequence lock. The receiver copies the buffer and then reads the word; if that is set, the
+ * buffer may have changed meanwhile, and it copies the slot instead. Only a recall writes the word, so a prompt loan
+ * moves no cache line for it.
  */
 final class Loans implements Poller {
     /** Below this, two copies through the link are quicker than waiting for the receiver. */
@@ -75,7 +75,9 @@ final class Loans implements Poller {
         return lenderHeap.getAcquire(slotOffset) != 0;
     }
 
-    /** Whether dense data of eager size is worth lending. A peer that has let a loan lapse gets none until it is back. */
+    /**
+     * Whether dense data of eager size is worth lending. A peer that has let a loan lapse gets none until it is back.
+     */
     boolean suits(Peer receiver, MemorySegment memory, long bytes) {
         return bytes >= MIN_BYTES
                 && receiver.runsBeside

@@ -18,7 +18,8 @@ import casement.link.Frame;
  *
  * <p>A ticket is a positive number by which a rank knows one of its operations. An eager message has one only if it is
  * synchronous, and is then answered by {@code TAKEN}. A heap offset says where the data, or the room for it, lies in
- * the shared heap of the frame's sender, and is -1 for other memory. {@link Loans} explains loans. An offer is answered in one of four ways:
+ * the shared heap of the frame's sender, and is -1 for other memory. {@link Loans} explains loans. An offer is answered
+ * in one of four ways:
  *
  * <pre>
  * the sender's data is shared     the receiver copies, then TAKEN

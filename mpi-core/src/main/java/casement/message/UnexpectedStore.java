@@ -8,7 +8,8 @@ import java.util.ArrayDeque;
  *
  * <p>Any one sender may use the whole limit. Beyond it, senders that hold more than an equal share are told to offer
  * their messages instead of pushing them, which makes a blocking send wait for its receive. So the store never holds
- * more than twice the limit, plus what was in flight, and messages that find their receive posted are not counted at all.
+ * more than twice the limit, plus what was in flight, and messages that find their receive posted are not counted at
+ * all.
  */
 final class UnexpectedStore {
     /** Roughly what an envelope takes on the Java heap, without data. */

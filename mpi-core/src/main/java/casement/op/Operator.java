@@ -5,8 +5,8 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The predefined operators. Logical ones treat non-zero as true and yield 0 or 1. {@code MAX} and {@code MIN} follow
- * {@link Math#max(double, double)}: NaN wins, and -0 is less than 0. {@code MAXLOC} and {@code MINLOC} also let NaN win,
- * and keep the smaller index on a tie.
+ * {@link Math#max(double, double)}: NaN wins, and -0 is less than 0. {@code MAXLOC} and {@code MINLOC} also let NaN
+ * win, and keep the smaller index on a tie.
  *
  * <p>Operands are in native byte order, at any alignment, in any kind of segment. A pair's padding is never touched.
  * The caller has checked {@link #accepts}.
@@ -48,8 +48,8 @@ public enum Operator {
     }
 
     /**
-     * Returns the new value of a target element. Values are the {@link Element#extent()} bytes of an element, at most 8,
-     * read as a native-order integer. Higher bits are ignored in the arguments and unspecified in the result.
+     * Returns the new value of a target element. Values are the {@link Element#extent()} bytes of an element, at most
+     * 8, read as a native-order integer. Higher bits are ignored in the arguments and unspecified in the result.
      */
     public long applyWord(Element element, long target, long operand) {
         return ScalarKernel.word(this, element, operand, target);
@@ -61,8 +61,8 @@ public enum Operator {
     }
 
     /**
-     * Sets {@code out[i] = left[i] op right[i]}. {@code REPLACE} yields the left operand and {@code NO_OP} the right one.
-     * The output is either exactly one of the inputs or apart from both.
+     * Sets {@code out[i] = left[i] op right[i]}. {@code REPLACE} yields the left operand and {@code NO_OP} the right
+     * one. The output is either exactly one of the inputs or apart from both.
      */
     public void combine(
             Element element,

@@ -7,9 +7,9 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each operator means, one element at a time. The class itself serves {@link #word}; it is also the {@link Template}
- * for scalar kernels, in whose copies the tests of operator and element fold away. They are chains of {@code ==} because
- * the compiler cannot fold a switch on an enum.
+ * What each operator means, one element at a time. The class itself serves {@link #word}; it is also the
+ * {@link Template} for scalar kernels, in whose copies the tests of operator and element fold away. They are chains of
+ * {@code ==} because the compiler cannot fold a switch on an enum.
  */
 final class ScalarKernel extends StagedKernel {
     private static final Subject SUBJECT = Template.constants(MethodHandles.lookup(), Subject.class, Subject.TEMPLATE);
@@ -18,7 +18,6 @@ final class ScalarKernel extends StagedKernel {
     private static final Element VALUE = ELEMENT.value();
     private static final int BITS = Byte.SIZE * ELEMENT.extent();
     private static final boolean WHOLE_WORDS = BITS == Long.SIZE || OPERATOR.isBitwise();
-
     private static final int STEP = Math.max(ELEMENT.extent(), Long.BYTES);
 
     // The data in the second word of a long element, which in a pair is followed by padding.

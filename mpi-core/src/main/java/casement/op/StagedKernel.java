@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Applies one operator to one type of element: in place where {@link RawAccess} allows that, and else by way of two
  * small arrays.
  *
- * <p>The three extra copies stay in the first-level cache, and buy a loop that does not depend on the kinds of segment and
- * is quick from its first run. A loop over segments takes over 100 ns an element until it has been fully compiled.
+ * <p>The three extra copies stay in the first-level cache, and buy a loop that does not depend on the kinds of segment
+ * and is quick from its first run. A loop over segments takes over 100 ns an element until it has been fully compiled.
  */
 abstract class StagedKernel {
     /** The constants of one copy of {@link ScalarKernel}. */
@@ -55,7 +55,9 @@ abstract class StagedKernel {
     /** Sets {@code right = left op right} for all the elements in the first {@code words} of the arrays. */
     abstract void run(long[] left, long[] right, int words);
 
-    /** Sets {@code out = left op right} over so many bytes of elements, at bases and addresses that have been checked. */
+    /**
+     * Sets {@code out = left op right} over so many bytes of elements, at bases and addresses that have been checked.
+     */
     abstract void run(
             @Nullable Object left,
             long leftAt,

@@ -5,9 +5,9 @@ import java.util.Optional;
 /**
  * Makes the incubating Vector API available in a JVM that was started without it.
  *
- * <p>{@code --add-modules} would print a warning and slow every start. The launcher passes {@code
- * --add-exports=java.base/jdk.internal.module=ALL-UNNAMED} instead, and this class, the only one that uses a JDK internal,
- * loads the module when it is first wanted. With neither option, the scalar kernels do all the work.
+ * <p>{@code --add-modules} would print a warning and slow every start. The launcher passes
+ * {@code --add-exports=java.base/jdk.internal.module=ALL-UNNAMED} instead, and this class loads the module when it is
+ * first wanted. With neither option, the scalar kernels do all the work.
  */
 final class VectorModule {
     private static final String NAME = "jdk.incubator.vector";

@@ -9,9 +9,10 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Prepares vector kernels in the background.
  *
- * <p>Until the optimising compiler has seen it, Vector API code allocates an object for each vector and is dozens of times
- * slower than a scalar loop; on a processor that lacks an instruction it stays so. So a short-lived thread runs each new
- * kernel on scratch memory, and hands it over only once it is seen to be fast. The program never runs the slow form.
+ * <p>Until the optimising compiler has seen it, Vector API code allocates an object for each vector and is dozens of
+ * times slower than a scalar loop; on a processor that lacks an instruction it stays so. So a short-lived thread runs
+ * each new kernel on scratch memory, and hands it over only once it is seen to be fast. The program never runs the slow
+ * form.
  */
 public final class VectorTrainer implements Runnable {
     /** Training takes about 0.15 s of a core, and the first time twice that. This much work earns it. */
@@ -26,7 +27,9 @@ public final class VectorTrainer implements Runnable {
     /** Real vector instructions take under 2 ns a step, and their emulation over 20 ns. */
     private static final long MAX_NANOS_PER_STEP = 5;
 
-    /** The pause after each round grows by this much, so that a trainer gives up after 20 s, nearly all of it asleep. */
+    /**
+     * The pause after each round grows by this much, so that a trainer gives up after 20 s, nearly all of it asleep.
+     */
     private static final long PAUSE_GROWTH_NANOS = 500_000;
 
     private static final int ROUNDS = 280;

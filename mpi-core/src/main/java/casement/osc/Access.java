@@ -36,7 +36,10 @@ public final class Access {
     private @Nullable Delivery delivery;
     private @Nullable Signal signal;
 
-    /** Describes {@code count} items of {@code layout} at the target, of which the first has its origin at {@code position}. */
+    /**
+     * Describes {@code count} items of {@code layout} at the target, of which the first has its origin at
+     * {@code position}.
+     */
     public Access(
             Opcode opcode,
             long position,
@@ -78,10 +81,12 @@ public final class Access {
         return position + layout.spanStart(count);
     }
 
+    /** The distance from {@link #spanStart} to just past the highest byte of the target's items. */
     public long spanLength() {
         return layout.spanEnd(count) - layout.spanStart(count);
     }
 
+    /** The length of the stream. */
     public long bytes() {
         return bytes;
     }
@@ -118,10 +123,12 @@ public final class Access {
         }
     }
 
+    /** The signal that follows the data, if this is a {@code putSignal}. */
     public @Nullable Signal signal() {
         return signal;
     }
 
+    /** Makes this a {@code putSignal}. The library does so before it submits the access. */
     public void setSignal(Signal signal) {
         this.signal = signal;
     }

@@ -49,6 +49,7 @@ public final class Completion extends Operation {
         complete(null);
     }
 
+    /** Whether the user holds a request for the operation. */
     public boolean isRequest() {
         return request;
     }
@@ -58,6 +59,7 @@ public final class Completion extends Operation {
         return value;
     }
 
+    /** Stores the {@link #value}, before {@link #end}. */
     public void setValue(long value) {
         this.value = value;
     }

@@ -9,11 +9,13 @@ public final class Delivery {
     private final TypedBuffer destination;
     private boolean done;
 
+    /** Describes the copy, which {@link #deliver} makes once the staged data is complete. */
     public Delivery(TypedBuffer staged, TypedBuffer destination) {
         this.staged = staged;
         this.destination = destination;
     }
 
+    /** The user's buffer. */
     public TypedBuffer destination() {
         return destination;
     }

@@ -15,12 +15,14 @@ public interface WindowContext {
     /** The world rank of one of them. */
     int worldRank(int rank);
 
-    /** An endpoint that sends everything as frames, over a transport that {@linkplain Network#reaches reaches} the rank. */
+    /**
+     * An endpoint that sends everything as frames, over a transport that {@linkplain Network#reaches reaches} the rank.
+     */
     Endpoint protocolEndpoint(int rank, String transport);
 
     /**
-     * An endpoint that loads and stores the rank's memory, and uses the transport only for memory that cannot be mapped.
-     * The rank is this one, or one that {@code shm} reaches.
+     * An endpoint that loads and stores the rank's memory, and uses the transport only for memory that cannot be
+     * mapped. The rank is this one, or one that {@code shm} reaches.
      */
     Endpoint mappedEndpoint(int rank, String transport);
 }

@@ -141,7 +141,6 @@ final class JobEnder {
         private void report(Thread thread, Throwable exception) {
             String message = "uncaught exception";
             try {
-
                 message = "uncaught exception in thread \"" + thread.getName() + "\"\n" + MpiError.traceOf(exception);
                 // A thread's group stands in when it has no handler, and would print the trace a second time.
                 Thread.UncaughtExceptionHandler own =

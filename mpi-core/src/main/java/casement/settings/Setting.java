@@ -24,7 +24,8 @@ public enum Setting {
     INTERCEPTORS(
             "",
             Syntax.text("CLASSES"),
-            "Classes that implement mpi.tools.Interceptor and see every MPI call, outermost first, with commas between."),
+            "Classes that implement mpi.tools.Interceptor and see every MPI call, outermost first,"
+                    + " with commas between."),
     MAX_TEAMS(
             "4096",
             Syntax.number(1, Integer.MAX_VALUE),
@@ -49,7 +50,8 @@ public enum Setting {
     TCP_IF_INCLUDE(
             "",
             Syntax.text("INTERFACES"),
-            "The network interfaces or subnets to use between hosts, best first, such as ib0,10.1.0.0/16. Empty means all."),
+            "The network interfaces or subnets to use between hosts, best first, such as ib0,10.1.0.0/16."
+                    + " Empty means all."),
     TCP_IF_EXCLUDE("", Syntax.text("INTERFACES"), "The network interfaces or subnets not to use between hosts."),
     TCP_PORT_RANGE(
             "",

@@ -30,7 +30,10 @@ abstract class BlockCopier {
         static final Template<BlockCopier> TEMPLATE =
                 new Template<>(MethodHandles.lookup(), BlockCopier.class, BlockLoops.class);
 
-        /** By kinds, then by length and side. Filled without a lock: copiers have no state, so a race only makes a spare. */
+        /**
+         * By kinds, then by length and side. Filled without a lock: copiers have no state, so a race only makes a
+         * spare.
+         */
         static final @Nullable BlockCopier[] @Nullable [] KNOWN =
                 new BlockCopier[SegmentKind.COUNT * SegmentKind.COUNT][];
     }
@@ -68,8 +71,8 @@ abstract class BlockCopier {
             int blocks);
 
     /**
-     * Copies runs {@code first} to {@code end - 1} of a leaf's pattern. The source is the pattern and the target its packed
-     * form, or the reverse. Both offsets are those of the pattern's start.
+     * Copies runs {@code first} to {@code end - 1} of a leaf's pattern. The source is the pattern and the target its
+     * packed form, or the reverse. Both offsets are those of the pattern's start.
      */
     abstract void runs(
             Direction direction,

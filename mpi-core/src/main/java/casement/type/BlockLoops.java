@@ -10,8 +10,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 
 /**
- * The {@link Template} for block copiers. A short block moves as words of the widest size that fits, the last of which ends
- * where the block does and so may overlap the one before.
+ * The {@link Template} for block copiers. A short block moves as words of the widest size that fits, the last of which
+ * ends where the block does and so may overlap the one before.
  */
 final class BlockLoops extends BlockCopier {
     private static final Form FORM = Template.constants(MethodHandles.lookup(), Form.class, Form.TEMPLATE);

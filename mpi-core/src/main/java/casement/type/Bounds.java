@@ -1,8 +1,8 @@
 package casement.type;
 
 /**
- * The bounds of a type map, by the rules of the MPI standard; as in Open MPI, a part keeps its own padding. Every method throws {@link ArithmeticException} rather
- * than overflow.
+ * The bounds of a type map, by the rules of the MPI standard; as in Open MPI, a part keeps its own padding. Every
+ * method throws {@link ArithmeticException} rather than overflow.
  *
  * @param size the bytes of data
  * @param first the offset of the lowest byte of data, or 0 if there is none

@@ -41,7 +41,9 @@ enum Direction {
         }
     }
 
-    /** Copies runs {@code first} to {@code end - 1} of the pattern at {@code at}; the first goes with {@code packedAt}. */
+    /**
+     * Copies runs {@code first} to {@code end - 1} of the pattern at {@code at}; the first goes with {@code packedAt}.
+     */
     void copyRuns(Shape leaf, int first, int end, MemorySegment memory, long at, MemorySegment packed, long packedAt) {
         long packedStart = packedAt - leaf.bytesBefore(first);
         int rest =

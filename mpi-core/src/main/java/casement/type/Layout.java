@@ -118,7 +118,9 @@ public final class Layout {
         return meanRun;
     }
 
-    /** Returns the bytes of data in {@code count} items, or raises {@code ERR_COUNT} if that is negative or too large. */
+    /**
+     * Returns the bytes of data in {@code count} items, or raises {@code ERR_COUNT} if that is negative or too large.
+     */
     public long bytes(long count) {
         long bytes = count * size;
         if ((count | bytes) < 0 || Math.multiplyHigh(count, size) != 0) {
@@ -151,8 +153,8 @@ public final class Layout {
     }
 
     /**
-     * Returns a cursor for arithmetic, whose blocks are arrays of {@link #element()}, each {@link Element#extent()} bytes
-     * long. The padding of the last pair may lie past {@link #spanEnd}: operators never touch padding.
+     * Returns a cursor for arithmetic, whose blocks are arrays of {@link #element()}, each {@link Element#extent()}
+     * bytes long. The padding of the last pair may lie past {@link #spanEnd}: operators never touch padding.
      */
     public RunCursor elementRuns(long count) {
         if (elementShape == shape) {
@@ -176,8 +178,8 @@ public final class Layout {
     }
 
     /**
-     * Returns how many basic elements the first {@code bytes} of packed items hold, or -1 if they end inside one. A pair
-     * counts as two.
+     * Returns how many basic elements the first {@code bytes} of packed items hold, or -1 if they end inside one. A
+     * pair counts as two.
      */
     public long elementsIn(long bytes) {
         Digest prefix = signature.prefix(bytes, Long.MAX_VALUE);

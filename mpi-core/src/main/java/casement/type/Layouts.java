@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MPI's type constructors. Each takes time and memory in proportion to its arrays, whatever the counts. A negative count
- * is {@code ERR_COUNT}; any other bad argument, or a result beyond 64 bits, is {@code ERR_ARG}.
+ * MPI's type constructors. Each takes time and memory in proportion to its arrays, whatever the counts. A negative
+ * count is {@code ERR_COUNT}; any other bad argument, or a result beyond 64 bits, is {@code ERR_ARG}.
  */
 public final class Layouts {
     private Layouts() {}

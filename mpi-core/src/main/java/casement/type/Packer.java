@@ -51,7 +51,9 @@ public final class Packer {
         return step(Direction.PACK, to, at, maxBytes);
     }
 
-    /** Unpacks the next bytes out of {@code from}, and returns how many: the lesser of {@code bytes} and what remained. */
+    /**
+     * Unpacks the next bytes out of {@code from}, and returns how many: the lesser of {@code bytes} and what remained.
+     */
     public long unpack(MemorySegment from, long at, long bytes) {
         return step(Direction.UNPACK, from, at, bytes);
     }
@@ -70,12 +72,18 @@ public final class Packer {
         return bytes;
     }
 
-    /** Copies all the data of {@code from} to the start of {@code to}, or raises {@code ERR_TRUNCATE} if that is smaller. */
+    /**
+     * Copies all the data of {@code from} to the start of {@code to}, or raises {@code ERR_TRUNCATE} if that is
+     * smaller.
+     */
     public static void copy(TypedBuffer from, TypedBuffer to) {
         copy(from.memory(), 0, from.count(), from.layout(), to.memory(), 0, to.count(), to.layout());
     }
 
-    /** Does what {@link #copy(TypedBuffer, TypedBuffer)} does, for items whose origins are {@code fromAt} and {@code toAt}. */
+    /**
+     * Does what {@link #copy(TypedBuffer, TypedBuffer)} does, for items whose origins are {@code fromAt} and
+     * {@code toAt}.
+     */
     public static void copy(
             MemorySegment from,
             long fromAt,

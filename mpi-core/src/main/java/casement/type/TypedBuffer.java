@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Items of a layout in memory, with the origin of the first at offset 0.
  *
- * @param flags the user's array if it is a {@code boolean[]}. No segment can wrap one, so {@code memory} is then a copy,
- *     and whoever writes to it must call {@link #writeBack} when the operation completes
+ * @param flags the user's array if it is a {@code boolean[]}. No segment can wrap one, so {@code memory} is then a
+ *     copy, and whoever writes to it must call {@link #writeBack} when the operation completes
  */
 @SuppressWarnings("ArrayRecordComponent") // The array's identity is what matters.
 public record TypedBuffer(MemorySegment memory, long count, Layout layout, boolean @Nullable [] flags) {

@@ -165,7 +165,7 @@ public final class PassiveTarget {
             target.busyEndpoint().awaitLock();
             return true;
         }
-        // A flush then waits for the grant, even with no operation before it.
+        // Marks the endpoint as used, so that a flush waits for the grant even with no operation before it.
         target.busyEndpoint();
         return false;
     }

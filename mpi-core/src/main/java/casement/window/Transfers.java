@@ -42,7 +42,9 @@ public final class Transfers {
         return true;
     }
 
-    /** Takes only a window that is mapped as a whole, where a word that is in bounds cannot be refused after the data. */
+    /**
+     * Takes only a window that is mapped as a whole, where a word that is in bounds cannot be refused after the data.
+     */
     public static boolean tryPutSignal(
             Target target,
             @Nullable Object origin,
@@ -168,7 +170,6 @@ public final class Transfers {
             long position,
             long bytes,
             @Nullable Completion completion) {
-
         TypedBuffer origin = operands == null ? null : new TypedBuffer(operands, bytes, Layout.BYTES);
         TypedBuffer result = results == null ? null : new TypedBuffer(results, bytes, Layout.BYTES);
         target.busyEndpoint().submit(new Access(opcode, position, bytes, Layout.BYTES, origin, result), completion);

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Operations on {@code count} items of any layout at a {@link Target}: applied to its mapping, or else submitted to its
- * endpoint. The caller has checked the buffers and matched them to the items. A buffer is three parameters rather than a
- * {@link TypedBuffer}, so that an operation on a mapping allocates nothing.
+ * endpoint. The caller has checked the buffers and matched them to the items. A buffer is three parameters rather than
+ * a {@link TypedBuffer}, so that an operation on a mapping allocates nothing.
  */
 public final class TypedTransfers {
     private TypedTransfers() {}

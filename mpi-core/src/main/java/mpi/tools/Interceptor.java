@@ -14,10 +14,10 @@ package mpi.tools;
  * }
  * }
  *
- * <p>An interceptor is a public class with a public constructor that takes no arguments. List it in {@code
- * META-INF/services/mpi.tools.Interceptor}, or name it in the setting {@code interceptors}. Each rank makes one instance,
- * when it first uses the class {@code MPI}. Interceptors nest: {@link #before} runs on the listed ones and then on the
- * named ones, in order, and {@link #after} runs in the opposite order.
+ * <p>An interceptor is a public class with a public constructor that takes no arguments. List it in
+ * {@code META-INF/services/mpi.tools.Interceptor}, or name it in the setting {@code interceptors}. Each rank makes one
+ * instance, when it first uses the class {@code MPI}. Interceptors nest: {@link #before} runs on the listed ones and
+ * then on the named ones, in order, and {@link #after} runs in the opposite order.
  *
  * <p>Both methods run on the thread that makes the call, so several threads may be in them at once. They may call MPI.
  * Such calls, and those of threads that an interceptor starts, are shown to no interceptor, and their errors are thrown

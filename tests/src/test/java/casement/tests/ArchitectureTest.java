@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 
 /** Dependencies point one way, and each library and risky API stays in its corner. */
 class ArchitectureTest {
-    /** Lowest first. A layer may use those before it, and none beside or after it. Subpackages count as their parent. */
+    /**
+     * Lowest first. A layer may use those before it, and none beside or after it. Subpackages count as their parent.
+     */
     private static final List<List<String>> LAYERS =
             List.of(
                     List.of("casement.error"),

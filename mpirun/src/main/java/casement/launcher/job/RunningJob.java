@@ -48,7 +48,6 @@ public final class RunningJob {
     private final Terminal terminal;
     private final JobOutput output;
     private final Recording recording;
-
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 

@@ -45,7 +45,9 @@ public final class Recording {
         return (profile == null ? 0 : Feed.PROFILE) | (trace == null ? 0 : Feed.TRACE);
     }
 
-    /** Sends a host its {@code START}. For a trace that waits until the host's clock is known, while it is still idle. */
+    /**
+     * Sends a host its {@code START}. For a trace that waits until the host's clock is known, while it is still idle.
+     */
     public void start(Share share, Consumer<PmiLine> agent, PmiLine start) {
         if (trace == null) {
             agent.accept(start);

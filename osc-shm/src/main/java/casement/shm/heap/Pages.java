@@ -74,8 +74,8 @@ final class Pages {
     }
 
     /**
-     * Returns the offset of a run that has no pages yet, and from now on leaves room for them. Each of so many ranks does
-     * the same, and together they hold back at most an eighth of a file system.
+     * Returns the offset of a run that has no pages yet, and from now on leaves room for them. Each of so many ranks
+     * does the same, and together they hold back at most an eighth of a file system.
      */
     long setAside(long bytes, int ranks) {
         spaceSetAside = Math.min(bytes * ranks, segment.spaceLeft() / SHARES_OF_FILE_SYSTEM);

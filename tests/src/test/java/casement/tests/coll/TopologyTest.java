@@ -200,7 +200,10 @@ class TopologyTest {
         return new int[] {shift.getRankSource(), shift.getRankDest()};
     }
 
-    /** Runs all eight collectives, often enough to use shared memory too. Block i is block {@code sentAs[i]} of its source. */
+    /**
+     * Runs all eight collectives, often enough to use shared memory too. Block i is block {@code sentAs[i]} of its
+     * source.
+     */
     private static void checkNeighbourhood(Comm comm, int[] sources, int[] sentAs, int outDegree) {
         int in = sources.length;
         int[] mine = IntStream.range(0, Math.max(1, outDegree)).map(i -> 100 * comm.getRank() + i).toArray();

@@ -8,7 +8,9 @@ import mpi.Datatype;
 import mpi.MPI;
 import mpi.Op;
 
-/** What the standard says that each operator does to each predefined datatype, written without the library's kernels. */
+/**
+ * What the standard says that each operator does to each predefined datatype, written without the library's kernels.
+ */
 public enum Model {
     BYTE(Kind.UNSIGNED, 1),
     BOOLEAN(Kind.UNSIGNED, 1),

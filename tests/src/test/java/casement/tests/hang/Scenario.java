@@ -84,7 +84,9 @@ enum Scenario {
             MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, rank(), 3);
         }
     },
-    /** Rank 1 finalizes with the lock that rank 0 wants. No other thread of rank 0 could help, so one may as well exist. */
+    /**
+     * Rank 1 finalizes with the lock that rank 0 wants. No other thread of rank 0 could help, so one may as well exist.
+     */
     ABANDONED_LOCK {
         @Override
         void run() {

@@ -59,7 +59,9 @@ record Footprint(long heapKib, long privateKib, long sharedKib, int mappings, in
         throw new AssertionError("this process has no shared heap");
     }
 
-    /** Java cannot ask how much of a sparse file is there, and {@code smaps} counts only pages that have been touched. */
+    /**
+     * Java cannot ask how much of a sparse file is there, and {@code smaps} counts only pages that have been touched.
+     */
     @SuppressWarnings("restricted")
     private static long allocatedKib(Path file) {
         Linker linker = Linker.nativeLinker();

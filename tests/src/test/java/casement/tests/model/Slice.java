@@ -60,7 +60,9 @@ final class Slice {
         combiner = sums ? Operator.SUM : commuting.get(random.nextInt(commuting.size()));
     }
 
-    /** An operator that a private slice's next accumulate may use. Only a first product of floats is sure to be exact. */
+    /**
+     * An operator that a private slice's next accumulate may use. Only a first product of floats is sure to be exact.
+     */
     Operator anyOperator(SplittableRandom random, boolean fetches) {
         List<Operator> legal =
                 operators().stream()

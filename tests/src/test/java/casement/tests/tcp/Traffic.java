@@ -10,8 +10,8 @@ import mpi.MPIException;
 import mpi.Win;
 
 /**
- * Passes data of many sizes round a ring, by message and by put, and checks every byte, until the file named by the argument exists. Rank 0
- * prints {@value #RUNNING} after the first round and {@value #CORRECT} at the end.
+ * Passes data of many sizes round a ring, by message and by put, and checks every byte, until the file named by the
+ * argument exists. Rank 0 prints {@value #RUNNING} after the first round and {@value #CORRECT} at the end.
  */
 public final class Traffic {
     static final String RUNNING = "running";

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Writes a program that uses every name of Open MPI's bindings with Open MPI's types, and compiles it. Only the compiler
- * can tell whether a widened signature, or an added overload, still accepts the old source.
+ * Writes a program that uses every name of Open MPI's bindings with Open MPI's types, and compiles it. Only the
+ * compiler can tell whether a widened signature, or an added overload, still accepts the old source.
  */
 class SourceCompatibilityTest {
     @SuppressWarnings("InlineFormatString") // Too long to read inside the test.
