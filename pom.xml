@@ -30,13 +30,11 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
-    <archunit.version>1.5.0</archunit.version>
-    <errorprone.version>2.50.0</errorprone.version>
-    <jackson.version>2.22.4</jackson.version>
+    <archunit.version>1.5.1</archunit.version>
+    <errorprone.version>2.54.0</errorprone.version>
+    <jackson.version>3.3.1</jackson.version>
     <!-- javac stops at the first file with a warning; set this to false to list them all. -->
     <warningsFail>true</warningsFail>
-    <!-- check or apply -->
-    <format>check</format>
     <!-- Tests with this JUnit tag (soaks, races, huge windows) run only with -Dlong. -->
     <excludedGroups>long</excludedGroups>
     <!-- The system tests whose shared jobs keep the optimising compiler. -->
@@ -45,8 +43,8 @@
     <library.options>--enable-native-access=ALL-UNNAMED --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.module=ALL-UNNAMED</library.options>
     <!-- For a JVM that ends before the optimising compiler has repaid its cost. -->
     <brief.jit>-XX:TieredStopAtLevel=1</brief.jit>
-    <!-- Hot paths compare identities and index by ordinal on purpose, and waits yield on purpose. -->
-    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:SystemConsoleNull:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF</errorprone>
+    <!-- On purpose, hot paths compare identities, index by ordinal and prefer if-chains to switches, and waits yield. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:ReferenceEquality:OFF -Xep:MemorySegmentReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ThreadPriorityCheck:OFF -Xep:ArrayRecordComponent:OFF -Xep:StringSplitter:OFF -Xep:SystemConsoleNull:OFF -Xep:UnnecessaryLambda:OFF -Xep:InlineFormatString:OFF -Xep:IfChainToSwitch:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=mpi,casement</nullaway>
   </properties>
 
@@ -85,29 +83,29 @@
       <dependency>
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
-        <version>2.6.0</version>
+        <version>2.6.1</version>
       </dependency>
       <dependency>
-        <groupId>com.fasterxml.jackson.core</groupId>
+        <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>${jackson.version}</version>
       </dependency>
       <dependency>
         <groupId>commons-cli</groupId>
         <artifactId>commons-cli</artifactId>
-        <version>1.9.0</version>
+        <version>1.11.0</version>
       </dependency>
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
-        <version>4.2.21.Final</version>
+        <version>4.2.22.Final</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -143,6 +141,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Not 1.10, which forbids use by coding agents and prints an order to them into every test run. -->
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
@@ -165,16 +164,24 @@
     </resources>
     <plugins>
       <plugin>
-        <!-- Maven may run on an older JDK; everything that it forks runs on 25 or later. -->
-        <artifactId>maven-toolchains-plugin</artifactId>
-        <version>3.3.0</version>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
         <executions>
           <execution>
             <goals>
-              <goal>select-jdk-toolchain</goal>
+              <goal>enforce</goal>
             </goals>
             <configuration>
-              <version>[25,)</version>
+              <rules>
+                <requireJavaVersion>
+                  <version>[25,)</version>
+                  <message>Casement needs JDK 25 or later, but Maven runs on ${java.version} from ${java.home}. Set JAVA_HOME to a newer JDK.</message>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>[3.10,)</version>
+                  <message>Casement needs Maven 3.10 or later, but this is ${maven.version}. See https://maven.apache.org/install.html.</message>
+                </requireMavenVersion>
+              </rules>
             </configuration>
           </execution>
         </executions>
@@ -185,7 +192,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -202,7 +209,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.6.1</version>
+        <version>3.7.0</version>
         <configuration>
           <argLine>${library.options}</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
@@ -238,7 +245,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.5.0</version>
+        <version>3.5.1</version>
         <configuration>
           <archive>
             <manifest>
@@ -252,7 +259,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
-        <version>3.1.4</version>
+        <version>3.2.0</version>
       </plugin>
     </plugins>
   </build>
@@ -283,67 +290,45 @@
       <build>
         <plugins>
           <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.12.0</version>
+            <!-- One run covers the whole checkout, since examples and benchmarks belong to no module. -->
             <inherited>false</inherited>
+            <configuration>
+              <java>
+                <includes>
+                  <include>*/src/**/*.java</include>
+                  <include>bench/**/*.java</include>
+                  <include>examples/**/*.java</include>
+                </includes>
+                <googleJavaFormat>
+                  <version>2.0.0</version>
+                  <style>AOSP</style>
+                  <maxLineLength>120</maxLineLength>
+                  <formatJavadoc>false</formatJavadoc>
+                </googleJavaFormat>
+              </java>
+            </configuration>
             <executions>
               <execution>
-                <id>format</id>
                 <phase>validate</phase>
                 <goals>
-                  <goal>exec</goal>
+                  <goal>check</goal>
                 </goals>
-                <configuration>
-                  <executable>java</executable>
-                  <includePluginDependencies>true</includePluginDependencies>
-                  <arguments>
-                    <argument>${brief.jit}</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</argument>
-                    <argument>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</argument>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>tools/Format.java</argument>
-                    <argument>${format}</argument>
-                  </arguments>
-                </configuration>
               </execution>
             </executions>
-            <dependencies>
-              <dependency>
-                <groupId>com.google.googlejavaformat</groupId>
-                <artifactId>google-java-format</artifactId>
-                <version>2.0.0</version>
-              </dependency>
-            </dependencies>
           </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <fork>true</fork>
+              <!-- Error Prone runs in Maven's JVM, to which .mvn/jvm.config opens the compiler's packages. -->
               <failOnWarning>${warningsFail}</failOnWarning>
               <compilerArgs combine.children="append">
                 <!-- try: an epoch in try-with-resources is never referenced. restricted: casement.os calls libc. -->
                 <arg>-Xlint:all,-processing,-serial,-try,-restricted</arg>
-                <arg>-J${brief.jit}</arg>
-                <arg>-J-XX:+UseParallelGC</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>
@@ -379,7 +364,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
+            <version>3.5.0</version>
             <executions>
               <execution>
                 <goals>

@@ -42,7 +42,7 @@
     <plugins>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
+        <version>3.8.0</version>
         <configuration>
           <attach>false</attach>
           <appendAssemblyId>false</appendAssemblyId>

@@ -36,7 +36,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
       <scope>test</scope>
@@ -51,7 +51,7 @@
       <!-- ArchUnit brings SLF4J, which Netty then uses. Without a provider it would complain on every rank. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.18</version>
+      <version>2.0.20</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

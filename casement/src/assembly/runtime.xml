@@ -20,7 +20,7 @@
       <includes>
         <include>io.github.casement:mpirun</include>
         <include>commons-cli:commons-cli</include>
-        <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>tools.jackson.core:jackson-core</include>
       </includes>
     </dependencySet>
   </dependencySets>

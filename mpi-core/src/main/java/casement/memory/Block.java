@@ -64,6 +64,7 @@ public abstract class Block {
     }
 
     /** A view for the user of a slice of a peer's heap, which throws when it is used after this block's free. */
+    @SuppressWarnings("MustBeClosedChecker") // free() closes the views
     public final synchronized MemorySegment viewOf(MemorySegment libraryMemory) {
         if (state < 0) {
             throw new IllegalStateException("the block is freed");

@@ -22,6 +22,7 @@ final class PrivateMemory implements SharedMemory {
     @Override
     public synchronized Block allocate(long bytes) {
         budget.admit(bytes, bytes);
+        @SuppressWarnings("MustBeClosedChecker") // the block closes it
         Arena arena = Arena.ofShared();
         MemorySegment memory;
         try {

@@ -68,7 +68,7 @@ final class OperatorModel {
         // Adding zero makes -0 and 0 tie; Double.compare puts NaN above everything.
         int order =
                 type.isInteger()
-                        ? sign * Long.compare(getInteger(left, at, type), getInteger(right, at, type))
+                        ? sign * Integer.signum(Long.compare(getInteger(left, at, type), getInteger(right, at, type)))
                         : Double.compare(sign * getReal(left, at, type) + 0.0, sign * getReal(right, at, type) + 0.0);
         return order == 0
                 ? left.getInt(at + element.indexOffset()) < right.getInt(at + element.indexOffset())

@@ -132,6 +132,7 @@ class LayoutLimitsTest {
     @Test
     void unfitBuffersAreRefusedWithTheCause() {
         Layout backwards = Layouts.vector(2, 1, -1, INT);
+        @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
         Arena arena = Arena.ofConfined();
         MemorySegment confined = arena.allocate(8);
 

@@ -8,6 +8,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.TestTemplate;
@@ -104,15 +105,17 @@ final class MpiExtension implements TestTemplateInvocationContextProvider, Invoc
         }
     }
 
+    @SuppressWarnings("deprecation") // JUnit 5 lacks Store.computeIfAbsent
     private static void runOnRanks(Placement placement, int timeoutSeconds, ExtensionContext context)
             throws IOException, InterruptedException {
         if (timeoutSeconds < 1) {
             throw new IllegalArgumentException("timeoutSeconds must be at least 1: " + timeoutSeconds);
         }
-        context.getRoot()
-                .getStore(NAMESPACE)
-                .getOrComputeIfAbsent(JobPool.class, _ -> new JobPool(Options.of(context)), JobPool.class)
-                .run(placement, context.getUniqueId(), Duration.ofSeconds(timeoutSeconds));
+        JobPool jobs =
+                context.getRoot()
+                        .getStore(NAMESPACE)
+                        .getOrComputeIfAbsent(JobPool.class, _ -> new JobPool(Options.of(context)), JobPool.class);
+        Objects.requireNonNull(jobs).run(placement, context.getUniqueId(), Duration.ofSeconds(timeoutSeconds));
     }
 
     @Override

@@ -167,6 +167,7 @@ class TransferTest extends RanksFixture {
     @Test
     void tellsBothEndsWhenTheSourceIsFreedInMidTransfer() throws Exception {
         List<LocalRank> job = connectedPair();
+        @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
         Arena arena = Arena.ofShared();
         var arrival = job.get(1).expectBulk(MemorySegment.ofArray(new byte[BEYOND_SOCKET_BUFFERS]));
         var departure =
@@ -184,6 +185,7 @@ class TransferTest extends RanksFixture {
     @Test
     void tellsTheReceiverWhenTheDestinationIsFreedInMidTransfer() throws Exception {
         List<LocalRank> job = connectedPair();
+        @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
         Arena arena = Arena.ofShared();
         MemorySegment destination = arena.allocate(BEYOND_SOCKET_BUFFERS);
         var arrival = job.get(1).expectBulk(destination);

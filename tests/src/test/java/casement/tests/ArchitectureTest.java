@@ -83,7 +83,7 @@ class ArchitectureTest {
     void librariesStayInTheModulesThatNeedThem() {
         onlyUsedIn("casement.tcp..", "io.netty..");
         onlyUsedIn("casement.launcher..", "org.apache.commons.cli..");
-        onlyUsedIn("casement.launcher.recording..", "com.fasterxml.jackson..");
+        onlyUsedIn("casement.launcher.recording..", "tools.jackson..");
         onlyUsedIn("casement.intercept..", "java.lang.instrument..");
         onlyUsedIn("casement.shm..", "org.agrona.concurrent.ringbuffer..");
         onlyUsedIn("casement.op..", "jdk.incubator.vector..");

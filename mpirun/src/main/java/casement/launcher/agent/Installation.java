@@ -57,7 +57,7 @@ public final class Installation {
                     .forEach(command::add);
         }
         command.addAll(List.of("-cp", libraries())); // a later -cp replaces it
-        return command;
+        return List.copyOf(command);
     }
 
     /** Returns the class path option of a source program's rank. {@code bin/mpijava} adds the libraries itself. */

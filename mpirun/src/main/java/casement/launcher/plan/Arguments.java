@@ -34,7 +34,7 @@ final class Arguments {
             for (String name : flag.names()) {
                 String bare = name.substring(name.startsWith("--") ? 2 : 1);
                 flagsByName.put(bare, flag);
-                options.addOption(Option.builder().longOpt(bare).numberOfArgs(flag.arity()).build());
+                options.addOption(Option.builder().longOpt(bare).numberOfArgs(flag.arity()).get());
             }
         }
         CommandLine line = parse(options, words);

@@ -73,7 +73,7 @@ final class Hosts {
         if (throughSlurm) {
             List<String> command = new ArrayList<>(Slurm.step(host.name()));
             command.addAll(agent);
-            return command;
+            return List.copyOf(command);
         }
         // The local shell splits the setting into words, and the remote one splits the agent's command.
         return List.of(

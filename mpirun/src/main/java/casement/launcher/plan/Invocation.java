@@ -3,11 +3,9 @@ package casement.launcher.plan;
 import casement.launcher.agent.Installation;
 import casement.launcher.agent.LaunchException;
 import casement.settings.Setting;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.cli.HelpFormatter;
+import org.apache.commons.cli.help.TextHelpAppendable;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed {@code mpirun} command line. */
@@ -40,9 +38,8 @@ public final class Invocation {
     }
 
     private static String help() {
-        StringWriter text = new StringWriter();
-        PrintWriter out = new PrintWriter(text);
-        out.print(
+        StringBuilder out = new StringBuilder();
+        out.append(
                 """
                 Usage: mpirun [OPTIONS] PROGRAM [ARGUMENTS] [: -n N PROGRAM [ARGUMENTS]]...
 
@@ -54,16 +51,22 @@ public final class Invocation {
         for (Flag flag : Flag.values()) {
             describe(out, String.join(", ", flag.names()) + " " + flag.parameters(), flag.help());
         }
-        out.print("\nSettings, each also the variable CASEMENT_NAME and the property casement.name:\n");
+        out.append("\nSettings, each also the variable CASEMENT_NAME and the property casement.name:\n");
         for (Setting setting : Setting.values()) {
             String defaultValue = setting.defaultValue().isEmpty() ? "" : " Default: " + setting.defaultValue();
             describe(out, setting.key() + " " + setting.legalValues(), setting.help() + defaultValue);
         }
-        return text.toString();
+        return out.toString();
     }
 
-    private static void describe(PrintWriter out, String term, String meaning) {
+    private static void describe(StringBuilder out, String term, String meaning) {
         String row = ("  %-" + (TERM_WIDTH - 3) + "s %s").formatted(term, meaning);
-        new HelpFormatter().printWrapped(out, HELP_WIDTH, TERM_WIDTH, row);
+        // Not printWrapped, which forgets to indent a line that is exactly full.
+        for (int start = 0; start < row.length(); ) {
+            int indent = start == 0 ? 0 : TERM_WIDTH;
+            int end = TextHelpAppendable.indexOfWrap(row, HELP_WIDTH - indent, start);
+            out.repeat(' ', indent).append(row, start, end).append('\n');
+            start = end + 1;
+        }
     }
 }

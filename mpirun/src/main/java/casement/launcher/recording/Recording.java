@@ -16,13 +16,10 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.JacksonIOException;
 
 /** The profile and the trace of one job. The agents' threads deliver to it, and wait while the file is written. */
 public final class Recording {
-    private interface Write {
-        void to(TraceFile file) throws IOException;
-    }
-
     private final @Nullable Profile profile;
     private final @Nullable Path tracePath;
     private final @Nullable TraceFile trace;
@@ -88,8 +85,8 @@ public final class Recording {
             if (trace != null) {
                 trace.close();
             }
-        } catch (IOException e) {
-            traceFailure = Objects.requireNonNullElse(traceFailure, e);
+        } catch (JacksonIOException e) {
+            traceFailure = Objects.requireNonNullElse(traceFailure, e.getCause());
         }
         return traceFailure == null ? null : "the trace " + tracePath + " is incomplete: " + traceFailure.getMessage();
     }
@@ -110,13 +107,13 @@ public final class Recording {
     }
 
     /** A full disk ends the trace, but the job runs on. */
-    private synchronized void write(Write write) {
+    private synchronized void write(Consumer<TraceFile> write) {
         try {
             if (trace != null && traceFailure == null) {
-                write.to(trace);
+                write.accept(trace);
             }
-        } catch (IOException e) {
-            traceFailure = e;
+        } catch (JacksonIOException e) {
+            traceFailure = e.getCause();
         }
     }
 

@@ -1,10 +1,6 @@
 package casement.launcher.recording;
 
 import casement.feed.Entry;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
@@ -13,10 +9,16 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.MinimalPrettyPrinter;
 
 /**
  * Writes the Chrome trace format: a rank is a process, a track a thread, and a span a complete event. Only open spans
  * are held in memory. The file is the format's plain array, which viewers accept without its closing bracket.
+ * A failed write throws Jackson's unchecked {@code JacksonIOException}.
  */
 final class TraceFile {
     private static final int DIGITS_BELOW_MICROSECOND = 3;
@@ -30,24 +32,24 @@ final class TraceFile {
     private final long origin = System.nanoTime();
     private final Map<Track, Deque<Open>> open = new HashMap<>();
 
-    TraceFile(OutputStream out) throws IOException {
-        json = new JsonFactory().createGenerator(out).setPrettyPrinter(new EventPerLine());
+    TraceFile(OutputStream out) {
+        json = new JsonFactory().createGenerator(new EventPerLine(), out);
         json.writeStartArray();
     }
 
-    void addRank(int rank, String host, long clockErrorNanos) throws IOException {
+    void addRank(int rank, String host, long clockErrorNanos) {
         startMetadata("process_name", rank, 0);
-        json.writeStringField("name", "rank " + rank + " on " + host);
+        json.writeStringProperty("name", "rank " + rank + " on " + host);
         writeMicroseconds("clock_error_us", clockErrorNanos);
         endEvent();
         startMetadata("process_sort_index", rank, 0);
-        json.writeNumberField("sort_index", rank);
+        json.writeNumberProperty("sort_index", rank);
         endEvent();
     }
 
-    void addTrack(int rank, Entry.Track track) throws IOException {
+    void addTrack(int rank, Entry.Track track) {
         startMetadata("thread_name", rank, track.track());
-        json.writeStringField("name", track.name());
+        json.writeStringProperty("name", track.name());
         endEvent();
     }
 
@@ -56,7 +58,7 @@ final class TraceFile {
                 .push(new Open(begin, begin.time() - clockAhead - origin));
     }
 
-    void end(int rank, Entry.End end) throws IOException {
+    void end(int rank, Entry.End end) {
         Track track = new Track(rank, end.track());
         Deque<Open> spans = Objects.requireNonNull(open.get(track));
         Open span = spans.pop();
@@ -68,12 +70,12 @@ final class TraceFile {
         }
     }
 
-    void flush() throws IOException {
+    void flush() {
         json.flush();
     }
 
     /** What a rank was in when it died runs to the end of the timeline. */
-    void close() throws IOException {
+    void close() {
         try (json) {
             long end = System.nanoTime() - origin;
             for (Map.Entry<Track, Deque<Open>> spans : open.entrySet()) {
@@ -87,58 +89,63 @@ final class TraceFile {
         }
     }
 
-    private void writeSpan(Track track, Open span, long nanos, Entry.@Nullable End end) throws IOException {
+    private void writeSpan(Track track, Open span, long nanos, Entry.@Nullable End end) {
         Entry.Begin begin = span.begin();
         startEvent(begin.name(), "X", track.rank(), track.number());
-        json.writeStringField("cat", begin.epoch() ? "epoch" : "call");
+        json.writeStringProperty("cat", begin.epoch() ? "epoch" : "call");
         writeMicroseconds("ts", span.start());
         writeMicroseconds("dur", nanos);
-        json.writeObjectFieldStart("args");
+        json.writeObjectPropertyStart("args");
         if (!begin.window().isEmpty()) {
-            json.writeStringField("window", begin.window());
+            json.writeStringProperty("window", begin.window());
         }
         int peer = end == null || end.peer() == Entry.NO_PEER ? begin.peer() : end.peer();
         if (peer != Entry.NO_PEER) {
-            json.writeNumberField("peer", peer);
+            json.writeNumberProperty("peer", peer);
         }
         if (end == null) {
-            json.writeBooleanField("unfinished", true);
+            json.writeBooleanProperty("unfinished", true);
         } else if (!end.error().isEmpty()) {
-            json.writeStringField("error", end.error());
+            json.writeStringProperty("error", end.error());
         } else if (end.bytes() > 0) {
-            json.writeNumberField("bytes", end.bytes());
+            json.writeNumberProperty("bytes", end.bytes());
         }
         endEvent();
     }
 
-    private void startMetadata(String name, int rank, int track) throws IOException {
+    private void startMetadata(String name, int rank, int track) {
         startEvent(name, "M", rank, track);
-        json.writeObjectFieldStart("args");
+        json.writeObjectPropertyStart("args");
     }
 
-    private void startEvent(String name, String phase, int rank, int track) throws IOException {
+    private void startEvent(String name, String phase, int rank, int track) {
         json.writeStartObject();
-        json.writeStringField("name", name);
-        json.writeStringField("ph", phase);
-        json.writeNumberField("pid", rank);
-        json.writeNumberField("tid", track);
+        json.writeStringProperty("name", name);
+        json.writeStringProperty("ph", phase);
+        json.writeNumberProperty("pid", rank);
+        json.writeNumberProperty("tid", track);
     }
 
     /** Ends the event's arguments too. */
-    private void endEvent() throws IOException {
+    private void endEvent() {
         json.writeEndObject();
         json.writeEndObject();
     }
 
-    private void writeMicroseconds(String field, long nanos) throws IOException {
-        json.writeNumberField(field, BigDecimal.valueOf(nanos, DIGITS_BELOW_MICROSECOND));
+    private void writeMicroseconds(String field, long nanos) {
+        json.writeNumberProperty(field, BigDecimal.valueOf(nanos, DIGITS_BELOW_MICROSECOND));
     }
 
     /** Lets users search the file with grep. */
-    private static final class EventPerLine extends MinimalPrettyPrinter {
+    private static final class EventPerLine extends ObjectWriteContext.Base {
         @Override
-        public void writeArrayValueSeparator(JsonGenerator json) throws IOException {
-            json.writeRaw(",\n");
+        public PrettyPrinter getPrettyPrinter() {
+            return new MinimalPrettyPrinter() {
+                @Override
+                public void writeArrayValueSeparator(JsonGenerator json) {
+                    json.writeRaw(",\n");
+                }
+            };
         }
     }
 }

@@ -35,6 +35,15 @@ class SettingsPageTest {
     }
 
     @Test
+    void theHelpKeepsItsColumns() {
+        String help = new Invocation(List.of("--help")).information();
+        assertThat(help.lines().dropWhile(line -> !line.equals("Options:")))
+                .isNotEmpty()
+                .allSatisfy(
+                        line -> assertThat(line).hasSizeLessThanOrEqualTo(100).matches("|\\S.*:|( {2}| {40})\\S.*"));
+    }
+
+    @Test
     void theHelpDescribesEverySetting() {
         String help = new Invocation(List.of("--help")).information().replaceAll("\\s+", " ");
 

@@ -113,6 +113,7 @@ class BuffersTest {
     @Test
     void anArenaThatClosesUnderAPendingCallFailsEveryRank() {
         try (Intracomm comm = MPI.COMM_WORLD.dup()) {
+            @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(8);
             if (comm.getRank() == 0) {

@@ -128,6 +128,7 @@ class ArgumentTest extends WindowSuite {
 
     @Test
     void buffers() {
+        @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
         Arena closed = Arena.ofConfined();
         MemorySegment gone = closed.allocate(8);
         closed.close();

@@ -193,6 +193,7 @@ class LifetimeTest extends WindowSuite {
 
     @Test
     void anArenaThatIsClosedUnderAWindowGivesTheOriginAnError() {
+        @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
         Arena arena = Arena.ofShared();
         win = watched(Win.create(arena.allocate(100_000), 1, MPI.INFO_NULL, world));
         arena.close();

@@ -40,6 +40,7 @@ public enum Memory {
     }
 
     private static Arena arena(Consumer<Runnable> cleanUp) {
+        @SuppressWarnings("MustBeClosedChecker") // the clean-up closes it
         Arena arena = Arena.ofShared();
         cleanUp.accept(arena::close);
         return arena;

@@ -46,6 +46,7 @@ final class Actor implements Runnable {
 
     private Step current;
 
+    @SuppressWarnings("MustBeClosedChecker") // finish() closes the arena
     Actor(Round round, int thread, SplittableRandom random) {
         this.round = round;
         this.win = round.scene.win;

@@ -87,6 +87,7 @@ class VanishingMemoryTest {
     void dataThatASignalWouldAnnounce() throws InterruptedException {
         long delivered = 0;
         for (long round = 0; closes && errors == 0; round++) {
+            @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
             Arena arena = Arena.ofShared();
             MemorySegment memory = arena.allocate(BYTES);
             long delay = (round % DELAYS + 1) * DELAY_STEP_NANOS;
@@ -118,6 +119,7 @@ class VanishingMemoryTest {
     private void interrupt(int errorsOfCloser, int errorsOfPeer, Function<MemorySegment, Request> transfer) {
         int[] both = new int[2];
         while (both[0] + both[1] == 0) {
+            @SuppressWarnings("MustBeClosedChecker") // closing it is a step of the test
             Arena arena = Arena.ofShared();
             Request request = transfer.apply(arena.allocate(BYTES));
             if (closes) {

@@ -135,13 +135,13 @@ class RecordingTest {
         assertThat(trace.named(0, "Win.get").getFirst().args())
                 .hasToString("{\"window\":\"halo\",\"peer\":1,\"bytes\":16}");
         assertThat(trace.named(1, "Comm.recv").getFirst().args()).hasToString("{\"peer\":0,\"bytes\":40}");
-        assertThat(trace.named(0, "Win.lock").getLast().args().get("error").asText()).contains("ERR_RANK");
+        assertThat(trace.named(0, "Win.lock").getLast().args().get("error").asString()).contains("ERR_RANK");
         assertThat(trace.named(0, "exclusive lock epoch")).isEmpty();
     }
 
     @Test
     void aWindowsNameStaysText() {
-        assertThat(trace.named(0, "Win.detach").getFirst().args().get("window").asText())
+        assertThat(trace.named(0, "Win.detach").getFirst().args().get("window").asString())
                 .isEqualTo(Workloads.AWKWARD_NAME);
         assertThat(run.err()).contains("\\u000a\\u001b[2J é%s<b>").doesNotContain("\u001b");
     }

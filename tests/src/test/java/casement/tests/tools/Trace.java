@@ -2,15 +2,14 @@ package casement.tests.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** The spans of a trace file, nested as a viewer nests them. Reading fails if any two of a track overlap otherwise. */
 public record Trace(List<Span> spans, long clockErrorNanos) {
@@ -26,12 +25,12 @@ public record Trace(List<Span> spans, long clockErrorNanos) {
         }
     }
 
-    public static Trace read(Path file) throws IOException {
+    public static Trace read(Path file) {
         List<Span> spans = new ArrayList<>();
         double clockError = 0;
         for (JsonNode event : new ObjectMapper().readTree(file.toFile())) {
             clockError += event.get("args").path("clock_error_us").asDouble();
-            if (event.get("ph").asText().equals("X")) {
+            if (event.get("ph").asString().equals("X")) {
                 long start = Math.round(1000 * event.get("ts").asDouble());
                 long end = start + Math.round(1000 * event.get("dur").asDouble());
                 int rank = event.get("pid").asInt();
@@ -40,7 +39,7 @@ public record Trace(List<Span> spans, long clockErrorNanos) {
                         new Span(
                                 rank,
                                 track,
-                                event.get("name").asText(),
+                                event.get("name").asString(),
                                 start,
                                 end,
                                 event.get("args"),
