@@ -3,6 +3,7 @@ package casement.memory;
 import casement.error.ErrorClass;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.Reference;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -109,6 +110,17 @@ public final class LibraryMemory {
     /** Keeps the block at a heap offset from ever being reused, since a peer may read it at any later time. */
     public static void forfeit(long heapOffset) {
         Objects.requireNonNull(source().blockAt(heap().address() + heapOffset)).forfeit();
+    }
+
+    /** As {@link #pin}, for the container of a word that arrives later. The caller keeps it reachable meanwhile. */
+    public static @Nullable Block pinResult(@Nullable Object container) {
+        // A buffer whose address is vouched for cannot be freed, and is spared the garbage of a segment.
+        boolean mayBeFreed =
+                container instanceof MemorySegment
+                        || (container instanceof Buffer buffer
+                                && Containers.address(buffer, 0, false) == Containers.NO_ADDRESS
+                                && buffer.isDirect());
+        return mayBeFreed ? pin(Buffers.segment(container)) : null;
     }
 
     /** This process's whole heap, as one segment that is never closed. Only allocated blocks may be touched. */

@@ -12,7 +12,6 @@ import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,7 +205,7 @@ public final class ProtocolEndpoint implements Endpoint {
 
     private void expectWord(int bytes, @Nullable Object result, @Nullable Completion completion) {
         // Keeps freeMem from taking the memory before the result has come.
-        Block pinned = result instanceof MemorySegment memory ? LibraryMemory.pin(memory) : null;
+        Block pinned = LibraryMemory.pinResult(result);
         Replies.Expected reply = sender.commitForReply(Long.BYTES);
         reply.pinned = pinned;
         reply.width = bytes;

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -137,11 +139,14 @@ class LifetimeTest extends WindowSuite {
     }
 
     @Test
-    void memoryIsNotFreedWhileAScatteredResultIsOnItsWay() {
+    void memoryIsNotFreedWhileAResultIsOnItsWay() {
         open(16);
-        MemorySegment result = allocate(24);
+        MemorySegment spread = allocate(24);
+        MemorySegment word = allocate(8);
+        MemorySegment underBytes = allocate(8);
+        MemorySegment underLongs = allocate(8);
         Datatype scattered = committed(Datatype.createVector(2, 1, 2, MPI.LONG));
-        // Rank 0's lock keeps the result from coming. Where it is mapped, there would be nothing to wait for.
+        // Rank 0's lock keeps the results from coming. Where it is mapped, there would be nothing to wait for.
         if (rank == 0) {
             win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
         }
@@ -149,8 +154,14 @@ class LifetimeTest extends WindowSuite {
         boolean fetches = rank == size - 1 && !setup.sharesMemory();
         if (fetches) {
             win.lock(MPI.LOCK_EXCLUSIVE, 0, 0);
-            win.getAccumulate(null, 0, null, result, 1, scattered, 0, 0, 2, MPI.LONG, MPI.NO_OP);
-            assertRaises(MPI.ERR_BASE, Handler.WORLD, () -> MPI.freeMem(result));
+            win.getAccumulate(null, 0, null, spread, 1, scattered, 0, 0, 2, MPI.LONG, MPI.NO_OP);
+            win.get(word, 1, MPI.LONG, 0, 0, 1, MPI.LONG);
+            win.get(underBytes.asByteBuffer(), 1, MPI.LONG, 0, 0, 1, MPI.LONG);
+            LongBuffer longs = underLongs.asByteBuffer().order(ByteOrder.nativeOrder()).asLongBuffer();
+            win.fetchAndOp(new long[] {1}, longs, MPI.LONG, 0, 0, MPI.SUM);
+            for (MemorySegment result : List.of(spread, word, underBytes, underLongs)) {
+                assertRaises(MPI.ERR_BASE, Handler.WORLD, () -> MPI.freeMem(result));
+            }
         }
         world.barrier();
         if (rank == 0 || fetches) {
