@@ -1,4 +1,4 @@
-/** Runs JUnit 5 tests on the ranks of a real job. Start at {@link mpi.junit.MpiTest}. */
+/** Runs JUnit Jupiter tests on the ranks of a real job. Start at {@link mpi.junit.MpiTest}. */
 @NullMarked
 package mpi.junit;
 
