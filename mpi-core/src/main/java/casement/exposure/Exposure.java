@@ -69,6 +69,18 @@ public final class Exposure {
         return region;
     }
 
+    /** Loads the word at a position for the sake of the cache. Returns 0 where {@link #resolve} would refuse. */
+    public long peek(long position) {
+        Region region = whole != null ? whole : Objects.requireNonNull(table).slotOf(position);
+        try {
+            return region != null && region.contains(position, Long.BYTES)
+                    ? region.getWord(position - region.base(), Long.BYTES)
+                    : 0;
+        } catch (IllegalStateException closed) {
+            return 0;
+        }
+    }
+
     /** Gives all memory back to the user. No origin may use the window any more. */
     public void release() {
         if (whole != null) {

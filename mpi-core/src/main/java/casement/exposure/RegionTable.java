@@ -73,7 +73,7 @@ public final class RegionTable {
 
     /** The region that holds {@code length} bytes from a displacement, or else {@code ERR_RMA_RANGE}. */
     Region find(int ownRank, long displacement, long length) {
-        Region region = slots[Displacements.slotOf(displacement, slots.length - 1)];
+        Region region = slotOf(displacement);
         if (region == null || region.base() != Displacements.baseOf(displacement)) {
             throw Ranges.notAttached(ownRank, displacement, length);
         }
@@ -81,6 +81,11 @@ public final class RegionTable {
             throw Ranges.outsideRegion(ownRank, displacement, length, region.base(), region.size());
         }
         return region;
+    }
+
+    /** The one region that can hold a displacement, though it need not. */
+    @Nullable Region slotOf(long displacement) {
+        return slots[Displacements.slotOf(displacement, slots.length - 1)];
     }
 
     /** The regions that are attached now. */

@@ -18,6 +18,7 @@ public final class Channel implements Link {
     private final ArrayDeque<Transfer> backlog = new ArrayDeque<>(0);
     private final Link headOfLine = new HeadOfLine();
     private final Room room = new Room();
+    private @Nullable Draft draft;
     private @Nullable Spill claimedSpill;
     private boolean unflushed;
     private boolean listed;
@@ -49,6 +50,7 @@ public final class Channel implements Link {
     /** Room for a frame, or null while the link is full or earlier output is waiting. */
     @Override
     public @Nullable Frame claim(int length) {
+        commitDraft();
         if (claimedSpill != null) {
             claimedSpill = null;
         }
@@ -66,6 +68,34 @@ public final class Channel implements Link {
         }
         claimedSpill = new Spill(MemorySegment.ofArray(new byte[length]));
         return new Frame().wrap(claimedSpill.bytes, 0, length);
+    }
+
+    /**
+     * Starts a short frame that can be {@linkplain #extend extended}. It needs no commit: any other use of the channel
+     * does that, as {@link #claimOrSpill} allows, and so does the engine's next pass.
+     *
+     * @param key tells the frame from those that must not be joined with it
+     */
+    public Frame begin(long key, int length) {
+        commitDraft();
+        if (draft == null) {
+            draft = new Draft();
+        }
+        list();
+        return draft.begin(key, length);
+    }
+
+    /** Room at the end of the last frame, if that was begun with this key, is not committed and not full; or null. */
+    public @Nullable Frame extend(long key, int length) {
+        return draft == null ? null : draft.extend(key, length);
+    }
+
+    /** Waits until no output is held back for want of room. Other threads and handlers may run meanwhile. */
+    public void awaitRoom() {
+        commitDraft();
+        if (!backlog.isEmpty()) {
+            claimOrWait(1);
+        }
     }
 
     /** Commits a ready-made frame, as {@link #claimOrSpill} allows. For rare frames. */
@@ -112,6 +142,7 @@ public final class Channel implements Link {
 
     /** Writes as much of the transfer as fits now, and the rest during later passes of the engine. */
     public void enqueue(Transfer transfer) {
+        commitDraft();
         backlog.add(transfer);
         if (backlog.size() == 1) {
             advanceBacklog();
@@ -121,6 +152,7 @@ public final class Channel implements Link {
 
     @Override
     public void flush() {
+        commitDraft();
         if (unflushed) {
             unflushed = false;
             link.flush();
@@ -133,7 +165,7 @@ public final class Channel implements Link {
 
     /** Whether the engine still has to come back to this channel. */
     boolean hasOutput() {
-        return unflushed || !backlog.isEmpty() || room.length > 0;
+        return unflushed || hasDraft() || !backlog.isEmpty() || room.length > 0;
     }
 
     /** The engine's visit to a listed channel. Returns the number of frames that it wrote. */
@@ -146,6 +178,16 @@ public final class Channel implements Link {
 
     void unlist() {
         listed = false;
+    }
+
+    private boolean hasDraft() {
+        return draft != null && !draft.isEmpty();
+    }
+
+    private void commitDraft() {
+        if (draft != null && !draft.isEmpty()) {
+            draft.commitTo(this);
+        }
     }
 
     private void advanceBacklog() {

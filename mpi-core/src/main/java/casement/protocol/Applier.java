@@ -35,6 +35,9 @@ final class Applier {
     private long spoiledStart;
     private long spoiledLength;
 
+    @SuppressWarnings("UnusedVariable") // Without it the compiler would drop the loads.
+    private long prefetched;
+
     Applier(Exposure exposure, Channel channel, int endpoint) {
         this.exposure = exposure;
         this.channel = channel;
@@ -46,43 +49,16 @@ final class Applier {
         channel.commit();
     }
 
-    void applyWord(Frame frame) {
+    void applyWords(Frame frame) {
         Opcode opcode = opcodeOf(frame);
-        Action action = opcode.action();
         int bytes = frame.getByte(Frames.DETAIL_OFFSET);
         require(bytes > 0 && bytes <= Long.BYTES && (bytes == opcode.width() || !opcode.isAtomic()), "bad width");
-        long position = frame.getLong(Frames.POSITION_OFFSET);
-        long operand = opcode.hasOperand() ? frame.getLong(Frames.OPERAND_OFFSET) : 0;
-        boolean hasExpected = action == Action.COMPARE_AND_SWAP || action == Action.SIGNAL;
-        long expected = hasExpected ? frame.getLong(Frames.EXPECTED_OFFSET) : 0;
-        long dataLength = action == Action.SIGNAL ? frame.getLong(Frames.DATA_LENGTH_OFFSET) : 0;
-        if (dataLength != 0 && isSpoiled(expected, dataLength)) {
-            return;
+        int entryLength = Frames.entryLength(opcode);
+        if (frame.length() > Frames.HEADER_LENGTH + entryLength) {
+            prefetch(frame, entryLength);
         }
-        long old;
-        try {
-            if (dataLength != 0) {
-                // A signal says that its data has landed, so it fails wherever the data did.
-                exposure.resolve(Opcode.PUT, expected, dataLength);
-            }
-            Region region = exposure.resolve(opcode, position, bytes);
-            old =
-                    Updater.applyWord(
-                            opcode,
-                            exposure.stripes(),
-                            region,
-                            position - region.base(),
-                            position,
-                            bytes,
-                            operand,
-                            expected);
-        } catch (MpiError | IllegalStateException refused) {
-            refuse(action.returnsData(), refused);
-            return;
-        }
-        if (action.returnsData()) {
-            claimReply(Long.BYTES).putLong(Frames.REPLY_DATA_OFFSET, old);
-            channel.commit();
+        for (int entry = Frames.HEADER_LENGTH; entry < frame.length(); entry += entryLength) {
+            applyWord(opcode, bytes, frame, entry);
         }
     }
 
@@ -117,6 +93,62 @@ final class Applier {
 
     private boolean isSpoiled(long spanStart, long spanLength) {
         return spanLength == spoiledLength && spanStart == spoiledStart;
+    }
+
+    /** In a loop this short the cache misses overlap. Among the operations they would come one after another. */
+    private void prefetch(Frame frame, int entryLength) {
+        long words = 0;
+        for (int entry = Frames.HEADER_LENGTH; entry < frame.length(); entry += entryLength) {
+            words += exposure.peek(frame.getLong(entry + Frames.POSITION_IN_ENTRY));
+        }
+        prefetched = words;
+    }
+
+    private void applyWord(Opcode opcode, int bytes, Frame frame, int entry) {
+        Action action = opcode.action();
+        long position = frame.getLong(entry + Frames.POSITION_IN_ENTRY);
+        long operand = opcode.hasOperand() ? frame.getLong(entry + Frames.OPERAND_IN_ENTRY) : 0;
+        long expected = action == Action.COMPARE_AND_SWAP ? frame.getLong(entry + Frames.EXPECTED_IN_ENTRY) : 0;
+        long old;
+        try {
+            if (action == Action.SIGNAL && !hasLanded(frame, entry)) {
+                return;
+            }
+            Region region = exposure.resolve(opcode, position, bytes);
+            long offset = position - region.base();
+            old = Updater.applyWord(opcode, exposure.stripes(), region, offset, position, bytes, operand, expected);
+        } catch (MpiError | IllegalStateException refused) {
+            refuse(action.returnsData(), refused);
+            return;
+        }
+        if (action.returnsData()) {
+            answerWord(old);
+        }
+    }
+
+    /** A signal says that its data has landed, so it fails wherever the data did. */
+    private boolean hasLanded(Frame frame, int entry) {
+        long start = frame.getLong(entry + Frames.DATA_START_IN_ENTRY);
+        long length = frame.getLong(entry + Frames.DATA_LENGTH_IN_ENTRY);
+        if (length != 0) {
+            if (isSpoiled(start, length)) {
+                return false;
+            }
+            exposure.resolve(Opcode.PUT, start, length);
+        }
+        return true;
+    }
+
+    private void answerWord(long word) {
+        failedSinceReply = false;
+        long key = Frames.keyOf(Frames.REPLY, 0, 0, endpoint);
+        Frame answer = channel.extend(key, Long.BYTES);
+        if (answer != null) {
+            answer.putLong(0, word);
+        } else {
+            Frames.reply(channel.begin(key, Frames.REPLY_DATA_OFFSET + Long.BYTES), endpoint)
+                    .putLong(Frames.REPLY_DATA_OFFSET, word);
+        }
     }
 
     private void applyInline(Frame frame, Opcode opcode, Region region, long bytes) {

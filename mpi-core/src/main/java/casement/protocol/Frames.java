@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.exposure.Action;
+import casement.exposure.Opcode;
 import casement.link.Channel;
 import casement.link.Frame;
 import java.lang.foreign.MemorySegment;
@@ -15,8 +17,8 @@ import java.lang.foreign.MemorySegment;
  * <pre>
  * From origin to target:
  *   all     0 kind | 1 detail | 2 opcode | 4 the target's id of the window | 8 the origin's id of the endpoint
- *   WORD    12 position | 20 operand | 28 expected value, or a signal's data position | 36 its length
- *           detail: the width in bytes. Fields that the opcode does not use are left off the end
+ *   WORDS   12 entries, one for each operation: position | operand | expected value, or a signal's data position |
+ *           its length. Fields that the opcode does not use are left off the end. detail: the width in bytes
  *   BLOCKS  12 number of groups | 16 start of the whole operation's span | 24 its length | 32 heap offset
  *           40 groups of 24 bytes: offset in the span | stride | block length (4) | blocks (4); then inline operands
  *           detail: where the data is, a {@link Payload}
@@ -26,7 +28,8 @@ import java.lang.foreign.MemorySegment;
  *
  * From target to origin:
  *   all     0 kind | 1 the error class, or 0 | 4 the origin's id of the endpoint | 8 old data, or the error's text
- *   REPLY   answers, in order, each frame that returns data, each that names the origin's heap, FLUSH and UNLOCK
+ *   REPLY   answers, in order, each frame that returns data, each that names the origin's heap, FLUSH and UNLOCK.
+ *           Each entry of WORDS counts as a frame, but the answers to successive entries may share one, at 8 bytes each
  *   FAILED  the first failure, since the last REPLY, of a frame that gets no reply
  * </pre>
  *
@@ -43,7 +46,7 @@ final class Frames {
         HEAP
     }
 
-    static final int WORD = 32;
+    static final int WORDS = 32;
     static final int BLOCKS = 33;
     static final int LOCK = 34;
     static final int UNLOCK = 35;
@@ -62,10 +65,11 @@ final class Frames {
     static final int ENDPOINT_OFFSET = 8;
     static final int HEADER_LENGTH = 12;
 
-    static final int POSITION_OFFSET = 12;
-    static final int OPERAND_OFFSET = 20;
-    static final int EXPECTED_OFFSET = 28;
-    static final int DATA_LENGTH_OFFSET = 36;
+    static final int POSITION_IN_ENTRY = 0;
+    static final int OPERAND_IN_ENTRY = 8;
+    static final int EXPECTED_IN_ENTRY = 16;
+    static final int DATA_START_IN_ENTRY = 16;
+    static final int DATA_LENGTH_IN_ENTRY = 24;
 
     static final int GROUP_COUNT_OFFSET = 12;
     static final int SPAN_START_OFFSET = 16;
@@ -103,6 +107,23 @@ final class Frames {
                 .putShort(OPCODE_OFFSET, opcode)
                 .putInt(WINDOW_OFFSET, window)
                 .putInt(ENDPOINT_OFFSET, endpoint);
+    }
+
+    /** The length of an entry of a {@link #WORDS} frame. */
+    static int entryLength(Opcode opcode) {
+        Action action = opcode.action();
+        if (action == Action.SIGNAL) {
+            return DATA_LENGTH_IN_ENTRY + Long.BYTES;
+        }
+        if (action == Action.COMPARE_AND_SWAP) {
+            return EXPECTED_IN_ENTRY + Long.BYTES;
+        }
+        return (opcode.hasOperand() ? OPERAND_IN_ENTRY : POSITION_IN_ENTRY) + Long.BYTES;
+    }
+
+    /** A number that is equal for frames whose headers are, so that one may be extended in place of the next. */
+    static long keyOf(int kind, int detail, int opcode, int endpoint) {
+        return (long) endpoint << Integer.SIZE | opcode << Short.SIZE | detail << Byte.SIZE | kind;
     }
 
     /** Writes the header of a reply without an error. */

@@ -21,7 +21,7 @@ public final class Protocol implements FrameHandler {
 
     public Protocol(Engine engine) {
         this.engine = engine;
-        for (int kind = Frames.WORD; kind <= Frames.SIGNAL; kind++) {
+        for (int kind = Frames.WORDS; kind <= Frames.SIGNAL; kind++) {
             engine.register(kind, this);
         }
         engine.register(Frames.REPLY, this);

@@ -12,6 +12,7 @@ import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
+import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,21 +47,19 @@ public final class ProtocolEndpoint implements Endpoint {
             long expected,
             @Nullable Object result,
             @Nullable Completion completion) {
+        // Keeps freeMem from taking the memory before the result has come.
+        Block pinned = result instanceof MemorySegment memory ? LibraryMemory.pin(memory) : null;
         engine.lock();
         try {
+            Frame entry = sender.addWord(opcode, bytes).putLong(Frames.POSITION_IN_ENTRY, position);
+            if (opcode.hasOperand()) {
+                entry.putLong(Frames.OPERAND_IN_ENTRY, operand);
+            }
             if (opcode.action() == Action.COMPARE_AND_SWAP) {
-                claimWord(opcode, position, bytes, Frames.DATA_LENGTH_OFFSET)
-                        .putLong(Frames.OPERAND_OFFSET, operand)
-                        .putLong(Frames.EXPECTED_OFFSET, expected);
-            } else if (opcode.hasOperand()) {
-                claimWord(opcode, position, bytes, Frames.EXPECTED_OFFSET).putLong(Frames.OPERAND_OFFSET, operand);
-            } else {
-                claimWord(opcode, position, bytes, Frames.OPERAND_OFFSET);
+                entry.putLong(Frames.EXPECTED_IN_ENTRY, expected);
             }
             if (opcode.action().returnsData()) {
-                expectWord(bytes, result, completion);
-            } else {
-                sender.commit();
+                expectWord(bytes, result, pinned, completion);
             }
         } finally {
             engine.unlock();
@@ -77,11 +76,11 @@ public final class ProtocolEndpoint implements Endpoint {
             }
             Access.Signal signal = access.signal();
             if (signal != null) {
-                claimWord(signal.opcode(), signal.position(), Long.BYTES, Frames.DATA_LENGTH_OFFSET + Long.BYTES)
-                        .putLong(Frames.OPERAND_OFFSET, signal.value())
-                        .putLong(Frames.EXPECTED_OFFSET, access.spanStart())
-                        .putLong(Frames.DATA_LENGTH_OFFSET, access.spanLength());
-                sender.commit();
+                sender.addWord(signal.opcode(), Long.BYTES)
+                        .putLong(Frames.POSITION_IN_ENTRY, signal.position())
+                        .putLong(Frames.OPERAND_IN_ENTRY, signal.value())
+                        .putLong(Frames.DATA_START_IN_ENTRY, access.spanStart())
+                        .putLong(Frames.DATA_LENGTH_IN_ENTRY, access.spanLength());
                 sender.channel().flush();
             }
         } finally {
@@ -199,14 +198,8 @@ public final class ProtocolEndpoint implements Endpoint {
         bulkPutsLeft++;
     }
 
-    private Frame claimWord(Opcode opcode, long position, int bytes, int frameLength) {
-        return sender.claim(Frames.WORD, bytes, opcode, frameLength).putLong(Frames.POSITION_OFFSET, position);
-    }
-
-    private void expectWord(int bytes, @Nullable Object result, @Nullable Completion completion) {
-        // Keeps freeMem from taking the memory before the result has come.
-        Block pinned = LibraryMemory.pinResult(result);
-        Replies.Expected reply = sender.commitForReply(Long.BYTES);
+    private void expectWord(int bytes, @Nullable Object result, @Nullable Block pinned, @Nullable Completion completion) {
+        Replies.Expected reply = sender.expectReply(Long.BYTES);
         reply.pinned = pinned;
         reply.width = bytes;
         reply.result = result;

@@ -114,8 +114,10 @@ final class Replies implements BulkListener, Wait {
         Expected entry = entry(received);
         if (Frames.hasError(frame)) {
             finish(Frames.readError(frame), 0);
+        } else if (entry.width > 0) {
+            finishWords(frame);
         } else if (entry.shipment == null) {
-            finish(null, entry.width > 0 ? frame.getLong(Frames.REPLY_DATA_OFFSET) : 0);
+            finish(null, 0);
         } else if (frame.bulkLength() > 0) {
             entry.shipment.receiveBulk(frame, entry.partBytes, this);
         } else {
@@ -147,6 +149,15 @@ final class Replies implements BulkListener, Wait {
             nudge.run();
             nudge = null;
         }
+    }
+
+    private void finishWords(Frame frame) {
+        int at = Frames.REPLY_DATA_OFFSET;
+        do {
+            require(received < expected && entry(received).width > 0, "a word that nothing has asked for");
+            finish(null, frame.getLong(at));
+            at += Long.BYTES;
+        } while (at < frame.length());
     }
 
     private void finish(@Nullable MpiError failure, long word) {

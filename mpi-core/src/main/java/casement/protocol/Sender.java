@@ -5,6 +5,7 @@ import casement.link.BulkListener;
 import casement.link.Channel;
 import casement.link.Frame;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 
 /**
  * Puts one endpoint's frames on its channel, and holds the origin back so that the target never has to store much: few
@@ -47,13 +48,26 @@ final class Sender {
 
     /** Waits until an operation frame may go, and claims it with its header written. */
     Frame claim(int kind, int detail, Opcode opcode, int length) {
-        if (!isGranted() && (ungrantedBytes += length) > Frames.MAX_UNGRANTED_BYTES) {
-            awaitGrant();
-        }
-        if (replies.bytesDue() > replyBudget) {
-            replies.awaitBytesDue(replyBudget / 2);
-        }
+        awaitTurn(length);
         return Frames.request(channel.claimOrWait(length), kind, detail, opcode.code(), window, id);
+    }
+
+    /**
+     * Waits until an operation on a word may go, and returns room for its entry, in the last frame if that holds its
+     * like. It is sent without a commit; if it gets a reply, the caller goes on to {@link #expectReply}.
+     */
+    Frame addWord(Opcode opcode, int width) {
+        int length = Frames.entryLength(opcode);
+        awaitTurn(length);
+        long key = Frames.keyOf(Frames.WORDS, width, opcode.code(), id);
+        Frame entry = channel.extend(key, length);
+        if (entry == null) {
+            channel.awaitRoom();
+            Frames.request(channel.begin(key, Frames.HEADER_LENGTH), Frames.WORDS, width, opcode.code(), window, id);
+            entry = Objects.requireNonNull(channel.extend(key, length));
+        }
+        unacknowledged = true;
+        return entry;
     }
 
     /** Commits a frame that gets no reply. */
@@ -70,6 +84,11 @@ final class Sender {
     /** Commits a frame that gets a reply, and returns the entry for the caller to describe it in. */
     Replies.Expected commitForReply(int replyBytes) {
         channel.commit();
+        return expectReply(replyBytes);
+    }
+
+    /** Notes that what was sent last gets a reply, and returns the entry for the caller to describe it in. */
+    Replies.Expected expectReply(int replyBytes) {
         unacknowledged = false;
         return replies.expect(replyBytes);
     }
@@ -110,6 +129,15 @@ final class Sender {
                 .putInt(Frames.SLOT_OFFSET, slot)
                 .putLong(Frames.VALUE_OFFSET, value);
         channel.commit();
+    }
+
+    private void awaitTurn(int length) {
+        if (!isGranted() && (ungrantedBytes += length) > Frames.MAX_UNGRANTED_BYTES) {
+            awaitGrant();
+        }
+        if (replies.bytesDue() > replyBudget) {
+            replies.awaitBytesDue(replyBudget / 2);
+        }
     }
 
     private boolean isGranted() {

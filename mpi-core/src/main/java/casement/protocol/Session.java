@@ -74,7 +74,7 @@ final class Session implements Poller {
 
     private void apply(int kind, Frame frame) {
         switch (kind) {
-            case Frames.WORD -> applier.applyWord(frame);
+            case Frames.WORDS -> applier.applyWords(frame);
             case Frames.BLOCKS -> applier.applyBlocks(frame);
             case Frames.FLUSH -> applier.acknowledge();
             case Frames.LOCK -> lock(frame.getByte(Frames.DETAIL_OFFSET) != 0);

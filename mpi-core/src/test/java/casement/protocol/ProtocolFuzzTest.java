@@ -54,9 +54,9 @@ class ProtocolFuzzTest {
         Opcode sum = Opcode.of(Action.FETCH, Element.LONG, Operator.SUM);
         Opcode pairs = Opcode.of(Action.ACCUMULATE, Element.DOUBLE_INT, Operator.MAXLOC);
         return Stream.of(
-                script(word(FIXED, Opcode.PUT, 993), word(DYNAMIC, sum, ATTACHED_AT), control(Frames.FLUSH, FIXED)),
-                word(FIXED, Opcode.of(Action.COMPARE_AND_SWAP, Element.LONG, Operator.REPLACE), 3),
-                word(DYNAMIC, Opcode.of(Action.SIGNAL, Element.LONG, Operator.SUM), 2 * ATTACHED_AT),
+                script(words(FIXED, Opcode.PUT, 993, 994, -1), words(DYNAMIC, sum, ATTACHED_AT, 2 * ATTACHED_AT, ATTACHED_AT + 325), control(Frames.FLUSH, FIXED)),
+                words(FIXED, Opcode.of(Action.COMPARE_AND_SWAP, Element.LONG, Operator.REPLACE), 3),
+                words(DYNAMIC, Opcode.of(Action.SIGNAL, Element.LONG, Operator.SUM), 2 * ATTACHED_AT),
                 blocks(FIXED, Opcode.PUT, Payload.INLINE, 0, 1001, 7, 497, 3),
                 blocks(FIXED, pairs, Payload.INLINE, 1, 1000, 16, 494, 3),
                 blocks(DYNAMIC, sum, Payload.INLINE, ATTACHED_AT, 333, 8, 325, 2),
@@ -64,7 +64,7 @@ class ProtocolFuzzTest {
                 blocks(FIXED, Opcode.GET, Payload.BULK, 1, 1000, 1000, 0, 1),
                 script(
                         control(Frames.LOCK, LOCKED),
-                        word(LOCKED, sum, 8),
+                        words(LOCKED, sum, 8),
                         control(Frames.NUDGE, LOCKED),
                         control(Frames.UNLOCK, LOCKED)),
                 frame(Frames.SIGNAL_LENGTH, 0, frame -> Frames.request(frame, Frames.SIGNAL, 0, 0, FIXED, 0)),
@@ -140,14 +140,18 @@ class ProtocolFuzzTest {
         return frame(Frames.HEADER_LENGTH, 0, frame -> Frames.request(frame, kind, 0, 0, window, 0));
     }
 
-    private static byte[] word(int window, Opcode opcode, long position) {
-        return frame(
-                Frames.DATA_LENGTH_OFFSET + Long.BYTES,
-                0,
-                frame ->
-                        Frames.request(frame, Frames.WORD, Long.BYTES, opcode.code(), window, 0)
-                                .putLong(Frames.POSITION_OFFSET, position)
-                                .putLong(Frames.OPERAND_OFFSET, -1));
+    private static byte[] words(int window, Opcode opcode, long... positions) {
+        int entryLength = Frames.entryLength(opcode);
+        return frame(Frames.HEADER_LENGTH + positions.length * entryLength, 0, frame -> {
+            Frames.request(frame, Frames.WORDS, Long.BYTES, opcode.code(), window, 0);
+            for (int i = 0; i < positions.length; i++) {
+                int entry = Frames.HEADER_LENGTH + i * entryLength;
+                frame.putLong(entry + Frames.POSITION_IN_ENTRY, positions[i]);
+                if (opcode.hasOperand()) {
+                    frame.putLong(entry + Frames.OPERAND_IN_ENTRY, -1);
+                }
+            }
+        });
     }
 
     private static byte[] blocks(
