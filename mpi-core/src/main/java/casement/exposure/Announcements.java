@@ -3,11 +3,11 @@ package casement.exposure;
 import casement.memory.Span;
 
 /**
- * How origins that map a dynamic window keep its owner from taking a region away under them. An origin announces its
- * access, fences, and only then looks the region up. The owner withdraws the region, fences, and waits out the accesses
- * that it finds announced. One of the two is sure to see the other.
+ * How origins that map a dynamic window keep its owner from taking a region away under them. An origin announces the
+ * region's base, fences, and only then makes sure that it is still attached. The owner withdraws the region, fences, and
+ * waits out the accesses to it that it finds announced. One of the two is sure to see the other.
  *
- * <p>Each rank of the node has 8 lanes, which its threads share. A lane is a counter that is odd during an access.
+ * <p>Each rank of the node has 8 lanes, which its threads share. A lane holds a base during an access, and else 0.
  */
 public class Announcements extends Span {
     private static final int LANES = 8;
@@ -16,46 +16,39 @@ public class Announcements extends Span {
     private final long ownLanes;
 
     /** Views a window's lanes, for the process with this place among the ranks of its node. */
-    public Announcements(ControlBlock control, int localIndex) {
+    Announcements(ControlBlock control, int localIndex) {
         super(control.segment());
         this.firstLanes = control.announcementsOffset();
         this.ownLanes = firstLanes + (long) localIndex * ControlBlock.LINE_PAIR;
     }
 
-    /** Announces an access, with a full fence. */
-    public final void begin() {
+    /** Announces an access to a region, with a full fence. */
+    final void begin(long base) {
         long lane = lane();
-        if (!tryBegin(lane)) {
-            contend(lane);
+        if (!compareAndSet(lane, 0, base)) {
+            contend(lane, base);
         }
     }
 
     /** Ends this thread's access. Its loads and stores come before whatever the owner does next. */
-    public final void end() {
-        long lane = lane();
-        setRelease(lane, getAcquire(lane) + 1);
+    final void end() {
+        setRelease(lane(), 0);
     }
 
-    /** Waits for every access that is under way. The caller has withdrawn something with a volatile store. */
-    public final void awaitCurrent() {
+    /** Waits for the accesses to a region that are under way. The caller has withdrawn it with a volatile store. */
+    final void awaitNone(long base) {
         for (long rank = firstLanes; rank < segment().byteSize(); rank += ControlBlock.LINE_PAIR) {
             for (int index = 0; index < LANES; index++) {
                 long lane = rank + (long) index * Long.BYTES;
-                long seen = getVolatile(lane);
-                if ((seen & 1) != 0) {
-                    awaitChange(lane, seen);
+                if (getVolatile(lane) == base) {
+                    awaitChange(lane, base);
                 }
             }
         }
     }
 
-    private boolean tryBegin(long lane) {
-        long idle = getAcquire(lane) & -2;
-        return compareAndSet(lane, idle, idle + 1);
-    }
-
-    private void contend(long lane) {
-        for (int attempt = 0; !tryBegin(lane); ) {
+    private void contend(long lane, long base) {
+        for (int attempt = 0; getAcquire(lane) != 0 || !compareAndSet(lane, 0, base); ) {
             attempt = Backoff.pause(attempt);
         }
     }

@@ -35,8 +35,11 @@ public final class RegionTable {
     private final ControlBlock control;
     private final Announcements announcements;
     private final long[] lastSerials = new long[Displacements.CLASSES];
+
+    /** Every table so far, since an origin may be reading an earlier one. Those take less room than the latest. */
+    private final List<Block> blocks = new ArrayList<>();
+
     private @Nullable Region[] slots = new Region[1];
-    private @Nullable Block shared;
     private Span sharedSlots = new Span(MemorySegment.NULL);
     private int count;
 
@@ -68,7 +71,7 @@ public final class RegionTable {
         slots[slot] = null;
         count--;
         sharedSlots.setVolatile((long) slot * SLOT_BYTES, 0);
-        announcements.awaitCurrent();
+        announcements.awaitNone(region.base());
     }
 
     /** The region that holds {@code length} bytes from a displacement, or else {@code ERR_RMA_RANGE}. */
@@ -105,9 +108,10 @@ public final class RegionTable {
             region.release();
         }
         slots = new Region[1];
-        if (shared != null) {
-            shared.free();
+        for (Block block : blocks) {
+            block.free();
         }
+        blocks.clear();
     }
 
     private long newBase(long size) {
@@ -135,12 +139,8 @@ public final class RegionTable {
         }
         long descriptor = block.offset() | Integer.numberOfTrailingZeros(larger.length);
         control.setVolatile(ControlBlock.TABLE_OFFSET, descriptor);
-        announcements.awaitCurrent();
-        if (shared != null) {
-            shared.free();
-        }
         slots = larger;
-        shared = block;
+        blocks.add(block);
         sharedSlots = largerShared;
     }
 
@@ -148,9 +148,9 @@ public final class RegionTable {
         int slot = Displacements.slotOf(region.base(), slots.length - 1);
         slots[slot] = region;
         long at = (long) slot * SLOT_BYTES;
-        sharedSlots.putWord(at + SIZE_OFFSET, Long.BYTES, region.size());
+        sharedSlots.setRelease(at + SIZE_OFFSET, region.size());
         // The owner is the one that refuses arithmetic on the wrong byte order, so such memory is not offered.
-        sharedSlots.putWord(at + HEAP_OFFSET_OFFSET, Long.BYTES, region.isNativeOrder() ? region.heapOffset() : -1);
+        sharedSlots.setRelease(at + HEAP_OFFSET_OFFSET, region.isNativeOrder() ? region.heapOffset() : -1);
         sharedSlots.setRelease(at, region.base());
     }
 }

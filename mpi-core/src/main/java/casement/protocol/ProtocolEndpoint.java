@@ -198,7 +198,8 @@ public final class ProtocolEndpoint implements Endpoint {
         bulkPutsLeft++;
     }
 
-    private void expectWord(int bytes, @Nullable Object result, @Nullable Block pinned, @Nullable Completion completion) {
+    private void expectWord(
+            int bytes, @Nullable Object result, @Nullable Block pinned, @Nullable Completion completion) {
         Replies.Expected reply = sender.expectReply(Long.BYTES);
         reply.pinned = pinned;
         reply.width = bytes;

@@ -54,7 +54,10 @@ class ProtocolFuzzTest {
         Opcode sum = Opcode.of(Action.FETCH, Element.LONG, Operator.SUM);
         Opcode pairs = Opcode.of(Action.ACCUMULATE, Element.DOUBLE_INT, Operator.MAXLOC);
         return Stream.of(
-                script(words(FIXED, Opcode.PUT, 993, 994, -1), words(DYNAMIC, sum, ATTACHED_AT, 2 * ATTACHED_AT, ATTACHED_AT + 325), control(Frames.FLUSH, FIXED)),
+                script(
+                        words(FIXED, Opcode.PUT, 993, 994, -1),
+                        words(DYNAMIC, sum, ATTACHED_AT, 2 * ATTACHED_AT, ATTACHED_AT + 325),
+                        control(Frames.FLUSH, FIXED)),
                 words(FIXED, Opcode.of(Action.COMPARE_AND_SWAP, Element.LONG, Operator.REPLACE), 3),
                 words(DYNAMIC, Opcode.of(Action.SIGNAL, Element.LONG, Operator.SUM), 2 * ATTACHED_AT),
                 blocks(FIXED, Opcode.PUT, Payload.INLINE, 0, 1001, 7, 497, 3),
@@ -142,16 +145,19 @@ class ProtocolFuzzTest {
 
     private static byte[] words(int window, Opcode opcode, long... positions) {
         int entryLength = Frames.entryLength(opcode);
-        return frame(Frames.HEADER_LENGTH + positions.length * entryLength, 0, frame -> {
-            Frames.request(frame, Frames.WORDS, Long.BYTES, opcode.code(), window, 0);
-            for (int i = 0; i < positions.length; i++) {
-                int entry = Frames.HEADER_LENGTH + i * entryLength;
-                frame.putLong(entry + Frames.POSITION_IN_ENTRY, positions[i]);
-                if (opcode.hasOperand()) {
-                    frame.putLong(entry + Frames.OPERAND_IN_ENTRY, -1);
-                }
-            }
-        });
+        return frame(
+                Frames.HEADER_LENGTH + positions.length * entryLength,
+                0,
+                frame -> {
+                    Frames.request(frame, Frames.WORDS, Long.BYTES, opcode.code(), window, 0);
+                    for (int i = 0; i < positions.length; i++) {
+                        int entry = Frames.HEADER_LENGTH + i * entryLength;
+                        frame.putLong(entry + Frames.POSITION_IN_ENTRY, positions[i]);
+                        if (opcode.hasOperand()) {
+                            frame.putLong(entry + Frames.OPERAND_IN_ENTRY, -1);
+                        }
+                    }
+                });
     }
 
     private static byte[] blocks(
