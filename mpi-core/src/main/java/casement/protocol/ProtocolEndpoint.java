@@ -12,7 +12,6 @@ import casement.memory.LibraryMemory;
 import casement.osc.Access;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
-import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +47,10 @@ public final class ProtocolEndpoint implements Endpoint {
             @Nullable Object result,
             @Nullable Completion completion) {
         // Keeps freeMem from taking the memory before the result has come.
-        Block pinned = result instanceof MemorySegment memory ? LibraryMemory.pin(memory) : null;
+        Block pinned = LibraryMemory.pinResult(result);
         engine.lock();
         try {
-            Frame entry = sender.addWord(opcode, bytes).putLong(Frames.POSITION_IN_ENTRY, position);
+            Frame entry = addWord(opcode, bytes, pinned).putLong(Frames.POSITION_IN_ENTRY, position);
             if (opcode.hasOperand()) {
                 entry.putLong(Frames.OPERAND_IN_ENTRY, operand);
             }
@@ -196,6 +195,17 @@ public final class ProtocolEndpoint implements Endpoint {
 
     void bulkPutLeft() {
         bulkPutsLeft++;
+    }
+
+    private Frame addWord(Opcode opcode, int bytes, @Nullable Block pinned) {
+        try {
+            return sender.addWord(opcode, bytes);
+        } catch (RuntimeException unsent) {
+            if (pinned != null) {
+                pinned.unpin();
+            }
+            throw unsent;
+        }
     }
 
     private void expectWord(

@@ -15,6 +15,8 @@ import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import mpi.MPI;
 import mpi.Win;
 import org.junit.jupiter.api.BeforeEach;
@@ -57,6 +59,37 @@ class DynamicWindowTest extends WindowSuite {
         assertRaises(MPI.ERR_RMA_RANGE, () -> epoch(() -> win.putLong(next, target - 4, -1)));
         epoch(() -> win.putLong(next, target + 8, 3));
         assertArrayEquals(new long[] {0, 0, 0, 3, 0, 0, 0, 0}, memory.toArray(JAVA_LONG_UNALIGNED));
+    }
+
+    @Test
+    void aRefusedOperationInALongRunSpoilsNoOther() {
+        int count = 500;
+        int refused = 200;
+        MemorySegment memory = region(8L * count);
+        long target = gather(win.attach(memory))[next];
+        long[][] old = new long[count][1];
+        IntConsumer add =
+                i -> {
+                    long at = i == refused ? target + 8L * count : target + 8L * (i / 2);
+                    win.fetchAndOp(new long[] {i + 1}, old[i], MPI.LONG, next, at, MPI.SUM);
+                };
+
+        // A mapped region refuses at the call, and any other at the end of the epoch.
+        assertRaises(
+                MPI.ERR_RMA_RANGE,
+                () ->
+                        epoch(() -> {
+                            IntStream.range(0, refused).forEach(add);
+                            try {
+                                add.accept(refused);
+                            } finally {
+                                IntStream.range(refused + 1, count).forEach(add);
+                            }
+                        }));
+
+        for (int i = 0; i < count; i++) {
+            assertEquals(i % 2 == 0 || i == refused + 1 ? 0 : i, old[i][0], "operation " + i);
+        }
     }
 
     @Test
