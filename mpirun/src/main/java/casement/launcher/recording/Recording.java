@@ -31,7 +31,7 @@ public final class Recording {
         profile = plan.profile() ? new Profile(plan.size()) : null;
         tracePath = plan.trace();
         try {
-            trace = tracePath == null ? null : new TraceFile(new FileOutputStream(tracePath.toFile()));
+            trace = tracePath == null ? null : new TraceFile(new FileOutputStream(tracePath.toFile()), plan.size());
         } catch (IOException e) {
             throw LaunchException.usage("cannot write the trace to " + e.getMessage());
         }

@@ -17,7 +17,7 @@ import tools.jackson.core.util.MinimalPrettyPrinter;
 
 /**
  * Writes the Chrome trace format: a rank is a process, a track a thread, and a span a complete event. Only open spans
- * are held in memory. The file is the format's plain array, which viewers accept without its closing bracket.
+ * are held in memory. The file is the format's plain array.
  * A failed write throws Jackson's unchecked {@code JacksonIOException}.
  */
 final class TraceFile {
@@ -29,10 +29,12 @@ final class TraceFile {
     private record Open(Entry.Begin begin, long start) {}
 
     private final JsonGenerator json;
+    private final int ranks;
     private final long origin = System.nanoTime();
     private final Map<Track, Deque<Open>> open = new HashMap<>();
 
-    TraceFile(OutputStream out) {
+    TraceFile(OutputStream out, int ranks) {
+        this.ranks = ranks;
         json = new JsonFactory().createGenerator(new EventPerLine(), out);
         json.writeStartArray();
     }
@@ -123,7 +125,8 @@ final class TraceFile {
         json.writeStringProperty("name", name);
         json.writeStringProperty("ph", phase);
         json.writeNumberProperty("pid", rank);
-        json.writeNumberProperty("tid", track);
+        // Perfetto finds the thread to name by its id alone, and takes one whose id is a process's for its main thread.
+        json.writeNumberProperty("tid", (long) track * ranks + rank);
     }
 
     /** Ends the event's arguments too. */

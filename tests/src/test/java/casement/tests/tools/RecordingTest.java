@@ -123,6 +123,19 @@ class RecordingTest {
         return trace.named(rank, epoch).stream().map(Span::namesInside).toList();
     }
 
+    /** Perfetto would give such a track the name of another, or none. */
+    @Test
+    void noTrackHasTheIdOfARankOrOfAnotherRanksTrack() {
+        List<Integer> ids =
+                trace.spans().stream()
+                        .map(span -> List.of(span.rank(), span.track()))
+                        .distinct()
+                        .map(List::getLast)
+                        .toList();
+
+        assertThat(ids).isNotEmpty().doesNotHaveDuplicates().doesNotContain(0, 1);
+    }
+
     @Test
     void anEpochThatThreadsShareIsDrawnForEach() {
         assertThat(callsInEach(0, "lockAll epoch"))
