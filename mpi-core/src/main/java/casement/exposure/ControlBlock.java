@@ -3,6 +3,7 @@ package casement.exposure;
 import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.agrona.BitUtil;
 
 /**
  * The words by which ranks synchronise on one rank's part of a window. It lies in that rank's library memory, where
@@ -56,6 +57,6 @@ public final class ControlBlock extends Span {
     }
 
     private static long announcementsOffset(int signals) {
-        return (SIGNALS_OFFSET + (long) Long.BYTES * signals + LINE_PAIR - 1) & -LINE_PAIR;
+        return BitUtil.align(SIGNALS_OFFSET + (long) Long.BYTES * signals, LINE_PAIR);
     }
 }

@@ -61,12 +61,17 @@ public final class Exposure {
             throw Ranges.outsideWindow(rank, position, length, region.size());
         }
         if (opcode.isArithmetic() && !region.isNativeOrder()) {
-            throw Buffers.notNativeOrder("rank " + rank + "'s window memory");
+            throw notNativeOrder(rank);
         }
         if (!region.segment().scope().isAlive()) {
             throw ErrorClass.BUFFER.error("rank %d's window memory has been freed, or its arena closed", rank);
         }
         return region;
+    }
+
+    /** The error for arithmetic on a rank's window memory that is in the other byte order. */
+    public static MpiError notNativeOrder(int rank) {
+        return Buffers.notNativeOrder("rank " + rank + "'s window memory");
     }
 
     /** Loads the word at a position for the sake of the cache. Returns 0 where {@link #resolve} would refuse. */

@@ -10,9 +10,10 @@ import casement.memory.Span;
  * | next ticket | serving    | phase | waiting   | readers   |
  * </pre>
  *
- * Writers take tickets, and the one being served holds the lock once the readers have left. Readers that find a writer ahead wait for the phase to change, which the next writer to leave
- * does while admitting them all. So each side gets past a stream of the other. Every change is an atomic update with
- * volatile ordering. Nothing here blocks: a caller that is not granted the lock keeps a claim, and polls it.
+ * Writers take tickets, and the one being served holds the lock once the readers have left. Readers that find a writer
+ * ahead wait for the phase to change, which the next writer to leave does while admitting them all. So each side gets
+ * past a stream of the other. Every change is an atomic update with volatile ordering. Nothing here blocks: a caller
+ * that is not granted the lock keeps a claim, and polls it.
  */
 public final class LockWord extends Span {
     /** The most ranks that can hold or want one lock. */

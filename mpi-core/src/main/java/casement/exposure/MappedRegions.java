@@ -20,7 +20,7 @@ public final class MappedRegions extends Announcements {
      * little has to wait for its fence. A base is never issued twice, so a slot that holds it before and after held the
      * same region in between.
      */
-    public long enter(Span heap, long displacement, long length) {
+    long enter(Span heap, long displacement, long length) {
         long descriptor = getAcquire(ControlBlock.TABLE_OFFSET);
         int mask = (1 << (int) (descriptor & RegionTable.LOG_SLOTS_MASK)) - 1;
         long table = descriptor & ~RegionTable.LOG_SLOTS_MASK;

@@ -13,7 +13,7 @@ public final class Ranges {
     }
 
     /** The error for an access outside a window of fixed size. */
-    public static MpiError outsideWindow(int rank, long offset, long length, long size) {
+    static MpiError outsideWindow(int rank, long offset, long length, long size) {
         return ErrorClass.RMA_RANGE.error(
                 "%d bytes at byte offset %d lie outside rank %d's window of %d bytes", length, offset, rank, size);
     }

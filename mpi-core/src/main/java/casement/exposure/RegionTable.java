@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The owner's table of a dynamic window's regions by displacement, with a copy in shared memory for {@link
- * MappedRegions}. It is a hash table without collisions: a new region gets a displacement whose slot is free. One thread may change it at a time, and except for {@link #add} needs the engine's lock.
+ * MappedRegions}. It is a hash table without collisions: a new region gets a displacement whose slot is free. One
+ * thread may change it at a time, and except for {@link #add} needs the engine's lock.
  *
  * <pre>
  * descriptor, in the control block:  the table's offset in the heap | log2 of its slots; 0 before the first attach
@@ -54,8 +55,8 @@ public final class RegionTable {
     }
 
     /**
-     * Gives a region a base that has never been used, and publishes it. Frames may be served meanwhile: none can name the
-     * base before the caller has passed it on, which orders the two.
+     * Gives a region a base that has never been used, and publishes it. Frames may be served meanwhile: none can name
+     * the base before the caller has passed it on, which orders the two.
      */
     public void add(Region region) {
         region.placeAt(newBase(region.size()));

@@ -1,6 +1,7 @@
 package casement.exposure;
 
 import casement.memory.Span;
+import casement.os.Backoff;
 
 /**
  * The one mechanism that makes accumulates atomic, from every path: spin locks striped over a window's positions. Locks
@@ -11,7 +12,9 @@ import casement.memory.Span;
 public final class Stripes extends Span {
     static final int COUNT = 16;
 
-    /** Large enough that bulk work pays little for locks, and small enough that it holds each for under a microsecond. */
+    /**
+     * Large enough that bulk work pays little for locks, and small enough that it holds each for under a microsecond.
+     */
     private static final int GRANULE_BITS = 15;
 
     private static final int INDEX_BITS = Integer.numberOfTrailingZeros(COUNT);

@@ -104,7 +104,8 @@ public final class Updater {
     }
 
     /**
-     * Applies an operation to {@code count} blocks of {@code length} bytes, {@code stride} apart. Operands and results lie back to back.
+     * Applies an operation to {@code count} blocks of {@code length} bytes, {@code stride} apart. Operands and results
+     * lie back to back.
      *
      * @param operands null if the opcode has none
      * @param results null if the action returns none

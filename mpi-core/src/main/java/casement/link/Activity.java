@@ -84,7 +84,9 @@ public final class Activity {
         return tasks == 0 && engine.isIdle();
     }
 
-    /** A number that grows whenever a thread blocks or goes on, a task ends, or a frame comes or goes. Needs idleness. */
+    /**
+     * A number that grows whenever a thread blocks or goes on, a task ends, or a frame comes or goes. Needs idleness.
+     */
     public long version() {
         return events + (engine.framesSent() - probesSent) + (engine.framesReceived() - probesReceived);
     }

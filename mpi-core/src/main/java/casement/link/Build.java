@@ -43,7 +43,9 @@ public final class Build {
         return sum;
     }
 
-    /** Classes from anywhere but a jar file, such as this project's own build directories, go by their version alone. */
+    /**
+     * Classes from anywhere but a jar file, such as this project's own build directories, go by their version alone.
+     */
     private static int checksum(Class<?> member) {
         // Not its code source: under java -jar the library is on the boot class path, where it has none.
         String location = String.valueOf(member.getResource(member.getSimpleName() + CLASS));

@@ -163,8 +163,8 @@ public final class Engine {
     }
 
     /**
-     * For a test that found nothing, and will probably be repeated in a loop: lets the rank or the virtual thread that it
-     * waits for have the core. The caller does not hold the lock.
+     * For a test that found nothing, and will probably be repeated in a loop: lets the rank or the virtual thread that
+     * it waits for have the core. The caller does not hold the lock.
      */
     public void giveWay() {
         if (crowded || lock.isContended() || Thread.currentThread().isVirtual()) {

@@ -1,5 +1,6 @@
 package casement.link;
 
+import casement.os.Backoff;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -9,8 +10,6 @@ import java.util.concurrent.locks.LockSupport;
  * nobody: it is held briefly or handed over on request, so contenders look again by themselves.
  */
 final class EngineLock {
-    private static final int SPINS = 128;
-    private static final int YIELDS = 256;
     private static final long NAP_NANOS = 50_000;
 
     /** The id of the holder, or 0. */
@@ -60,8 +59,8 @@ final class EngineLock {
     /** Releases the lock, gives a contender time to take it, and takes it back. */
     void handOver() {
         release();
-        for (int attempt = 0; isContended() && holder.getOpaque() == 0; attempt++) {
-            backOff(attempt);
+        for (int attempt = 0; isContended() && holder.getOpaque() == 0; ) {
+            attempt = Backoff.pause(attempt);
         }
         acquire();
     }
@@ -71,19 +70,9 @@ final class EngineLock {
             throw new IllegalStateException("the engine's lock is not reentrant");
         }
         contenders.incrementAndGet();
-        for (int attempt = 0; holder.getOpaque() != 0 || !tryAcquire(); attempt = Math.min(attempt + 1, YIELDS)) {
-            backOff(attempt);
+        for (int attempt = 0; holder.getOpaque() != 0 || !tryAcquire(); ) {
+            attempt = Backoff.pause(attempt);
         }
         contenders.decrementAndGet();
-    }
-
-    private static void backOff(int attempt) {
-        if (attempt < SPINS) {
-            Thread.onSpinWait();
-        } else if (attempt < YIELDS) {
-            Thread.yield();
-        } else {
-            LockSupport.parkNanos(NAP_NANOS);
-        }
     }
 }

@@ -39,12 +39,14 @@ public abstract class Operation implements Wait {
     }
 
     /**
-     * The last step, run <em>without</em> the lock by the thread that learns that the operation is over, such as copying
-     * staged data into memory that only that thread may touch. It may be called more than once.
+     * The last step, run <em>without</em> the lock by the thread that learns that the operation is over, such as
+     * copying staged data into memory that only that thread may touch. It may be called more than once.
      */
     public void finishInCaller() {}
 
-    /** Raises {@code ERR_BUFFER} if {@link #finishInCaller} has data left that this thread may not store. Needs no lock. */
+    /**
+     * Raises {@code ERR_BUFFER} if {@link #finishInCaller} has data left that this thread may not store. Needs no lock.
+     */
     public void requireOwner() {}
 
     /**

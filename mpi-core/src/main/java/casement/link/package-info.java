@@ -1,4 +1,7 @@
-/** Ordered, reliable frames between ranks, and the engine that moves them. Messages and the RMA protocol are written over this package; transports implement it. */
+/**
+ * Ordered, reliable frames between ranks, and the engine that moves them. Messages and the RMA protocol are written
+ * over this package; transports implement it.
+ */
 @NullMarked
 package casement.link;
 

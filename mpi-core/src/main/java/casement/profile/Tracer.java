@@ -117,7 +117,10 @@ final class Tracer {
         return fence.arguments().getFirst() instanceof Integer assertion && (assertion & MPI.MODE_NOSUCCEED) == 0;
     }
 
-    /** A call without a target, such as {@code flushAll} or a put to {@code PROC_NULL}, belongs to a lock if there is only that one. */
+    /**
+     * A call without a target, such as {@code flushAll} or a put to {@code PROC_NULL}, belongs to a lock if there is
+     * only that one.
+     */
     private static @Nullable Epoch accessEpoch(Map<Integer, Epoch> epochs, int target) {
         for (int key : new int[] {target, ALL_LOCKS, ACCESS}) {
             if (epochs.containsKey(key)) {

@@ -6,7 +6,6 @@ import casement.memory.Bytes;
 import casement.memory.Words;
 import casement.osc.Completion;
 import casement.osc.Delivery;
-import casement.type.Element;
 import casement.type.Layout;
 import casement.type.TypedBuffer;
 import java.lang.foreign.MemorySegment;
@@ -110,8 +109,8 @@ final class Outcomes {
     private static Delivery stage(long word, int width, Object result) {
         MemorySegment staged = MemorySegment.ofArray(new byte[width]);
         Bytes.putWord(staged, 0, width, word);
-        Layout bytes = Layout.of(Element.BYTE);
         return new Delivery(
-                new TypedBuffer(staged, width, bytes), new TypedBuffer(Buffers.segment(result), width, bytes));
+                new TypedBuffer(staged, width, Layout.BYTES),
+                new TypedBuffer(Buffers.segment(result), width, Layout.BYTES));
     }
 }

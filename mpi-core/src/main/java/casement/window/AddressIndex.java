@@ -33,8 +33,8 @@ final class AddressIndex {
     private final IdentityHashMap<Object, Space> arrays = new IdentityHashMap<>();
 
     /**
-     * The latest native region, which enters the tree only when another follows it. Programs often attach a buffer for one
-     * exchange, and then detach it again.
+     * The latest native region, which enters the tree only when another follows it. Programs often attach a buffer for
+     * one exchange, and then detach it again.
      */
     private @Nullable Region newest;
 

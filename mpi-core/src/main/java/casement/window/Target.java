@@ -2,12 +2,12 @@ package casement.window;
 
 import casement.error.ErrorClass;
 import casement.error.MpiError;
+import casement.exposure.Exposure;
 import casement.exposure.Mapping;
 import casement.exposure.Opcode;
 import casement.exposure.Ranges;
 import casement.exposure.Updater;
 import casement.link.Engine;
-import casement.memory.Buffers;
 import casement.memory.Words;
 import casement.osc.Completion;
 import casement.osc.Endpoint;
@@ -208,7 +208,7 @@ public final class Target extends Mapping {
 
     void requireOrderFor(Opcode opcode) {
         if (!nativeOrder && opcode.isArithmetic()) {
-            throw Buffers.notNativeOrder("rank " + rank + "'s window memory");
+            throw Exposure.notNativeOrder(rank);
         }
     }
 
@@ -221,7 +221,10 @@ public final class Target extends Mapping {
         return position;
     }
 
-    /** The position of a displacement, after checking that the window has the bytes from {@code start} to {@code end} of it. */
+    /**
+     * The position of a displacement, after checking that the window has the bytes from {@code start} to {@code end} of
+     * it.
+     */
     long position(long displacement, long start, long end) {
         try {
             long position = Math.multiplyExact(displacement, unit);

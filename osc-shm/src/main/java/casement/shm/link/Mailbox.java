@@ -28,7 +28,9 @@ final class Mailbox {
     private static final int JOIN_YIELDS = 100;
     private static final long FIRST_JOIN_PAUSE_NANOS = 200_000;
 
-    /** Pauses grow by an eighth up to this, or the waiting ranks of a crowded node would take the cores from the rest. */
+    /**
+     * Pauses grow by an eighth up to this, or the waiting ranks of a crowded node would take the cores from the rest.
+     */
     private static final long LAST_JOIN_PAUSE_NANOS = 20_000_000;
 
     private final UnsafeBuffer memory;

@@ -14,11 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out with which ranks of its node this one really shares memory. The launcher's word is not enough: containers
- * may have one host name and nothing else in common, and one user may be able to map another's heap but not the reverse.
+ * may have one host name and nothing else in common, and one user may be able to map another's heap but not the
+ * reverse.
  *
- * <p>Each rank hands out a card, tries to attach the heap on every other card, and publishes in its mailbox the set that
- * it attached, itself included. Two ranks are neighbours if they attached each other and their sets are equal. That
- * relation is symmetric and transitive, and needs no second barrier, because a rank waits only for sets that it can read.
+ * <p>Each rank hands out a card, tries to attach the heap on every other card, and publishes in its mailbox the set
+ * that it attached, itself included. Two ranks are neighbours if they attached each other and their sets are equal.
+ * That relation is symmetric and transitive, and needs no second barrier, because a rank waits only for sets that it
+ * can read.
  *
  * <pre>
  * card: build "\n" mailbox offset "\n" segment descriptor

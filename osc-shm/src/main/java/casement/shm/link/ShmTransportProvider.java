@@ -63,8 +63,8 @@ public final class ShmTransportProvider implements TransportProvider {
     private static void requireAgronaAccess() {
         if (!Object.class.getModule().isExported("jdk.internal.misc", BitUtil.class.getModule())) {
             throw ErrorClass.OTHER.error(
-                    "ranks on one node need the JVM option"
-                            + " --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED; bin/mpirun and bin/mpijava add it");
+                    "ranks on one node need the JVM option --add-opens=java.base/jdk.internal.misc=ALL-UNNAMED;"
+                            + " bin/mpirun and bin/mpijava add it");
         }
     }
 }

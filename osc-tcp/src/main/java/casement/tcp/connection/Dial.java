@@ -126,8 +126,8 @@ final class Dial {
         }
 
         /**
-         * A program that is not the rank looks just like a paused rank, so the user has to judge. A sentinel's address has
-         * led to the rank already, and nothing waits for it.
+         * A program that is not the rank looks just like a paused rank, so the user has to judge. A sentinel's address
+         * has led to the rank already, and nothing waits for it.
          */
         private void reportSilence() {
             if (purpose != Purpose.SENTINEL && !over && channel.isActive()) {

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  * A Netty event loop with no thread of its own: it belongs to whichever thread holds the engine's lock. Handing a frame
  * to another thread would double a round trip, and Netty's {@code ManualIoEventLoop} cannot change its owner.
  *
- * <p>Only {@link #await}, {@link #wake} and {@link #changed} may be called without the lock. A thread in {@code await} handles nothing: it
- * borrows the selector to sleep on, and because readiness is level-triggered the next {@link #runNow} sees it again.
+ * <p>Only {@link #await}, {@link #wake} and {@link #changed} may be called without the lock. A thread in {@code await}
+ * handles nothing: it borrows the selector to sleep on, and because readiness is level-triggered the next {@link
+ * #runNow} sees it again.
  */
 public final class LockedEventLoop extends AbstractScheduledEventExecutor implements IoEventLoop {
     private static final long NO_DEADLINE = -1;

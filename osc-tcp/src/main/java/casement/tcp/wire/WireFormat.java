@@ -17,9 +17,9 @@ import org.agrona.BitUtil;
  * A record with no payload ends with its frame. A sender whose memory goes away in mid-payload has promised a length,
  * so it fills up with zeros and says so in the trailer.
  *
- * <p>The padding starts a payload at a multiple of 64 bytes into its record. The kernel copies a write to the start of a
- * page, and on AMD Zen a copy whose destination lies 1-31 bytes further into its page than the source halves the speed
- * of the connection.
+ * <p>The padding starts a payload at a multiple of 64 bytes into its record. The kernel copies a write to the start of
+ * a page, and on AMD Zen a copy whose destination lies 1-31 bytes further into its page than the source halves the
+ * speed of the connection.
  */
 public final class WireFormat {
     /** The longest frame. */
