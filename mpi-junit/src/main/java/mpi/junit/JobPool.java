@@ -21,6 +21,9 @@ final class JobPool implements AutoCloseable {
     void run(Placement placement, String uniqueId, Duration timeout) throws IOException, InterruptedException {
         TestJob job = take(placement);
         if (job == null) {
+            if (options.isDebugging(placement)) {
+                trimTo(0); // An idle job listens on the debugger's port again once its debugger has left.
+            }
             job = new TestJob(placement, options);
         }
         try {
@@ -49,14 +52,14 @@ final class JobPool implements AutoCloseable {
         trimTo(options.idleJobs());
     }
 
-    private void trimTo(int jobs) throws IOException {
+    private synchronized void trimTo(int jobs) throws IOException {
         while (idle.size() > jobs) {
             idle.removeFirst().close();
         }
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
         trimTo(0);
     }
 }

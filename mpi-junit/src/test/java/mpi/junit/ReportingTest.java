@@ -1,6 +1,7 @@
 package mpi.junit;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.function.Predicate.not;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -223,6 +224,7 @@ class ReportingTest {
 
     static final class Debugged extends Fixture {
         @MpiTest
+        @MpiTest(settings = "max_teams=9")
         void a() {
             boolean hasAgent = ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains("jdwp");
             assertEquals(rank() == 1, hasAgent);
@@ -230,11 +232,12 @@ class ReportingTest {
     }
 
     @Test
-    void oneRankWaitsForADebugger() throws Exception {
+    void oneRankOfEachJobWaitsForADebugger() throws Exception {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
+        List<ProcessHandle> older = ProcessHandle.current().descendants().toList();
         var run =
                 CompletableFuture.supplyAsync(() ->
                         outcomes(
@@ -245,14 +248,22 @@ class ReportingTest {
                                         "casement.junit.debugPort",
                                         Integer.toString(port))));
         byte[] handshake = "JDWP-Handshake".getBytes(US_ASCII);
-        // A debugger that leaves lets the rank run on.
-        try (Socket debugger = connect(port)) {
-            debugger.getOutputStream().write(handshake);
-            assertThat(debugger.getInputStream().readNBytes(handshake.length)).isEqualTo(handshake);
-            assertThat(debugger.getInputStream().read()).as("the start of the VM's first event").isNotNegative();
-            assertThat(run).isNotDone();
+        for (int job = 0; job < 2; job++) {
+            List<ProcessHandle> processes;
+            // A debugger that leaves lets the rank run on.
+            try (Socket debugger = connect(port)) {
+                debugger.getOutputStream().write(handshake);
+                assertThat(debugger.getInputStream().readNBytes(handshake.length)).isEqualTo(handshake);
+                assertThat(debugger.getInputStream().read()).as("the start of the VM's first event").isNotNegative();
+                assertThat(run).isNotDone();
+                processes = ProcessHandle.current().descendants().filter(not(older::contains)).toList();
+            }
+            // Until the job has ended, the next connection could reach the same rank.
+            for (ProcessHandle process : processes) {
+                process.onExit().get();
+            }
         }
-        assertThat(run.get()).containsExactly((Throwable) null);
+        assertThat(run.get()).containsExactly(null, null);
     }
 
     private static Socket connect(int port) throws IOException, InterruptedException {
