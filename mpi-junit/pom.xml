@@ -11,7 +11,7 @@
 
   <artifactId>mpi-junit</artifactId>
   <name>Casement for JUnit</name>
-  <description>Runs a JUnit 5 test method on several ranks.</description>
+  <description>Runs a JUnit test method on several ranks.</description>
 
   <properties>
     <module.name>io.github.casement.junit</module.name>

@@ -33,23 +33,21 @@ class SeparateProjectTest {
     }
 
     @Test
-    void aProjectThatDependsOnCasementRunsPlainAndShaded() throws IOException {
+    void aProjectThatDependsOnCasementRunsPlainAndShadedAndTestsWithJUnit5() throws IOException {
         assumeTrue(Files.exists(Run.ROOT.resolve(".git")), "this test needs a git checkout");
         Path clone = directory.resolve("clone");
         Run.command("git", "clone", "--quiet", "--depth=1", "file://" + Run.ROOT, clone.toString()).succeeded();
         Path usualRepository =
                 Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
         borrowAllBut(usualRepository, directory.resolve("repository"), List.of("io", "github", "casement"));
-        maven(clone, "-Dquick", "-Dmaven.test.skip", "-pl", "casement", "-am", "install");
+        maven(clone, "-Dquick", "-Dmaven.test.skip", "-pl", "mpi-junit", "-am", "install");
         String mpirun = clone.resolve("bin/mpirun").toString();
         String version = Run.command(mpirun, "--version").succeeded().out().split(" ")[2];
 
         Path project = directory.resolve("project");
         Path sources = Files.createDirectories(project.resolve("src/main/java"));
         Files.copy(clone.resolve("examples/WordCount.java"), sources.resolve("WordCount.java"));
-        try (InputStream pom = getClass().getResourceAsStream("user-pom.xml")) {
-            Files.copy(pom, project.resolve("pom.xml"));
-        }
+        copyPom("user-pom.xml", project);
         maven(project, "-Dcasement.version=" + version, "package");
 
         String words = Words.write(directory);
@@ -58,7 +56,35 @@ class SeparateProjectTest {
         Words.assertCounted(uncached(mpirun, "-np", "2", "java", "-cp", classes, "WordCount", words));
         Words.assertCounted(uncached(mpirun, "-np", "3", "--simulate-nodes", "2", "java", "-jar", shaded, words));
         Words.assertCounted(Run.command(Run.JAVA, "-jar", shaded, words));
+        assertJUnit5RunsOnRanks(version);
         assertThat(Run.command("git", "-C", clone.toString(), "status", "--porcelain").out()).isEmpty();
+    }
+
+    private void assertJUnit5RunsOnRanks(String version) throws IOException {
+        Path project = directory.resolve("junit5");
+        Files.writeString(
+                Files.createDirectories(project.resolve("src/test/java")).resolve("RanksTest.java"),
+                """
+                import java.nio.file.*;
+
+                class RanksTest {
+                    @mpi.junit.MpiTest(ranks = 2)
+                    void eachRankRecordsItsJUnit() throws Exception {
+                        String junit = org.junit.jupiter.api.Test.class.getPackage().getImplementationVersion();
+                        Files.writeString(Path.of("rank" + mpi.MPI.COMM_WORLD.getRank()), junit);
+                    }
+                }
+                """);
+        copyPom("junit5-pom.xml", project);
+        maven(project, "-Dcasement.version=" + version, "test");
+        assertThat(project.resolve("rank0")).content().startsWith("5.");
+        assertThat(project.resolve("rank1")).content().startsWith("5.");
+    }
+
+    private void copyPom(String name, Path project) throws IOException {
+        try (InputStream pom = getClass().getResourceAsStream(name)) {
+            Files.copy(pom, project.resolve("pom.xml"));
+        }
     }
 
     private static Run uncached(String... command) {
