@@ -6,40 +6,26 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import casement.tests.Run;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A user's way in: clone the last commit, install it, and depend on it from a project of one's own. */
 class SeparateProjectTest {
     private static final Duration BUILD_DEADLINE = Duration.ofMinutes(5);
+    private static final String USUAL_REPOSITORY =
+            System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository");
 
     @TempDir Path directory;
-
-    private final List<Path> links = new ArrayList<>();
-
-    /** JUnit would warn about each link that leads out of the temporary directory. */
-    @AfterEach
-    void removeLinks() throws IOException {
-        for (Path link : links) {
-            Files.delete(link);
-        }
-    }
 
     @Test
     void aProjectThatDependsOnCasementRunsPlainAndShadedAndTestsWithJUnit5() throws IOException {
         assumeTrue(Files.exists(Run.ROOT.resolve(".git")), "this test needs a git checkout");
         Path clone = directory.resolve("clone");
         Run.command("git", "clone", "--quiet", "--depth=1", "file://" + Run.ROOT, clone.toString()).succeeded();
-        Path usualRepository =
-                Path.of(System.getProperty("localRepository", System.getProperty("user.home") + "/.m2/repository"));
-        borrowAllBut(usualRepository, directory.resolve("repository"), List.of("io", "github", "casement"));
         maven(clone, "-Dquick", "-Dmaven.test.skip", "-pl", "mpi-junit", "-am", "install");
         String mpirun = clone.resolve("bin/mpirun").toString();
         String version = Run.command(mpirun, "--version").succeeded().out().split(" ")[2];
@@ -93,29 +79,17 @@ class SeparateProjectTest {
         return Run.command(process);
     }
 
+    /** Reads what Maven has downloaded already, and keeps what the test installs out of the user's repository. */
     private void maven(Path project, String... arguments) {
         ProcessBuilder maven =
-                Run.process("mvn", "--batch-mode", "--quiet", "-Dmaven.repo.local=" + directory.resolve("repository"));
+                Run.process(
+                        "mvn",
+                        "--batch-mode",
+                        "--quiet",
+                        "-Dmaven.repo.local=" + directory.resolve("repository"),
+                        "-Dmaven.repo.local.tail=" + USUAL_REPOSITORY);
         maven.command().addAll(List.of(arguments));
         maven.environment().put("JAVA_HOME", System.getProperty("java.home"));
         Run.command(maven.directory(project.toFile()), BUILD_DEADLINE).succeeded();
-    }
-
-    /** Links to what Maven has downloaded already, and keeps what the test installs out of the user's repository. */
-    private void borrowAllBut(Path from, Path to, List<String> excluded) throws IOException {
-        Files.createDirectories(to);
-        if (excluded.isEmpty() || !Files.isDirectory(from)) {
-            return;
-        }
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(from)) {
-            for (Path entry : entries) {
-                Path link = to.resolve(entry.getFileName());
-                if (entry.endsWith(excluded.getFirst())) {
-                    borrowAllBut(entry, link, excluded.subList(1, excluded.size()));
-                } else {
-                    links.add(Files.createSymbolicLink(link, entry));
-                }
-            }
-        }
     }
 }
