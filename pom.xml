@@ -28,7 +28,6 @@
   </modules>
 
   <properties>
-    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <archunit.version>1.5.1</archunit.version>
     <errorprone.version>2.54.0</errorprone.version>

@@ -46,6 +46,11 @@
         <configuration>
           <attach>false</attach>
           <appendAssemblyId>false</appendAssemblyId>
+          <!--
+            Turns off Maven's fixed date. bin/cache.sh and the JVM tell a new jar from an old one by its time, so
+            with one date for every build they would keep the AOT caches of the old jars.
+          -->
+          <outputTimestamp>-</outputTimestamp>
         </configuration>
         <executions>
           <execution>

@@ -8,6 +8,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -49,6 +50,15 @@ class ArchiveTest {
                 }
                 """);
         shell("mpijavac -d 'my classes' Show.java && echo \"-cp 'my classes'\" >options && mpirun -n 1 true");
+    }
+
+    /** The start-up caches notice a new build by these times, which Maven would fix at 1980. */
+    @Test
+    void theJarsCarryTheTimeOfTheirBuild() throws IOException {
+        for (Path installed : List.of(home, Run.ROOT.resolve("casement/target/runtime"))) {
+            assertThat(Files.getLastModifiedTime(installed.resolve("lib/mpi-core.jar")).toInstant())
+                    .isAfter(Instant.parse("2025-01-01T00:00:00Z"));
+        }
     }
 
     @Test
