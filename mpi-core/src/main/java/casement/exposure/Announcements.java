@@ -5,7 +5,7 @@ import casement.os.Backoff;
 
 /**
  * How origins that map a dynamic window keep its owner from taking a region away under them. An origin announces the
- * region's base, fences, and only then makes sure that it is still attached. The owner withdraws the region, fences,
+ * region's base, fences, and only then looks the region up. The owner withdraws the region, fences,
  * and waits out the accesses to it that it finds announced. One of the two is sure to see the other.
  *
  * <p>Each rank of the node has 8 lanes, which its threads share. A lane holds a base during an access, and else 0.

@@ -4,7 +4,12 @@ import casement.memory.Span;
 
 /** An origin's view of a {@link RegionTable} on its node. A look-up takes constant time. Any thread may use it. */
 public final class MappedRegions extends Announcements {
+    private static final long NO_SLOT = -1;
+
     private final int rank;
+
+    /** Where the last region was found. Only a guess, so threads may race: the slot itself says what it holds. */
+    private long lastSlot = NO_SLOT;
 
     /**
      * @param rank the owner, for messages
@@ -15,48 +20,43 @@ public final class MappedRegions extends Announcements {
         this.rank = rank;
     }
 
-    /**
-     * Does what {@link Mapping#enter} does, given the owner's heap. The look-up comes before the announcement, so that
-     * little has to wait for its fence. A base is never issued twice, so a slot that holds it before and after held the
-     * same region in between.
-     */
+    /** Does what {@link Mapping#enter} does, given the owner's heap. */
     long enter(Span heap, long displacement, long length) {
-        long descriptor = getAcquire(ControlBlock.TABLE_OFFSET);
-        int mask = (1 << (int) (descriptor & RegionTable.LOG_SLOTS_MASK)) - 1;
-        long table = descriptor & ~RegionTable.LOG_SLOTS_MASK;
-        long slot = table + (long) Displacements.slotOf(displacement, mask) * RegionTable.SLOT_BYTES;
         long base = Displacements.baseOf(displacement);
-        if (descriptor == 0 || base == 0 || heap.getAcquire(slot) != base) {
-            throw Ranges.notAttached(rank, displacement, length);
-        }
-        long size = heap.getAcquire(slot + RegionTable.SIZE_OFFSET);
-        long heapOffset = heap.getAcquire(slot + RegionTable.HEAP_OFFSET_OFFSET);
-        boolean fits = Ranges.fits(displacement - base, length, size);
-        if (!fits || heapOffset < 0) {
-            return refuseOther(heap, slot, displacement, length, size);
-        }
+        long slot = lastSlot;
         begin(base);
-        if (heap.getVolatile(slot) != base || getVolatile(ControlBlock.TABLE_OFFSET) != descriptor) {
-            return retryOther(heap, displacement, length);
+        if (slot == NO_SLOT || base == 0 || heap.getVolatile(slot) != base) {
+            slot = findOther(heap, displacement, length);
+        }
+        long size = heap.getWord(slot + RegionTable.SIZE_OFFSET, Long.BYTES);
+        long heapOffset = heap.getWord(slot + RegionTable.HEAP_OFFSET_OFFSET, Long.BYTES);
+        if (!Ranges.fits(displacement - base, length, size)) {
+            end();
+            throw Ranges.outsideRegion(rank, displacement, length, base, size);
+        }
+        if (heapOffset < 0) {
+            end();
+            return Mapping.UNMAPPED;
         }
         return heapOffset + (displacement - base);
     }
 
-    /** The slot has said that the bytes are out of bounds or not mapped, unless it has changed hands meanwhile. */
-    private long refuseOther(Span heap, long slot, long displacement, long length, long size) {
+    /** Returns the slot of an announced displacement's region, or ends the announcement and throws. */
+    private long findOther(Span heap, long displacement, long length) {
         long base = Displacements.baseOf(displacement);
-        if (heap.getAcquire(slot) != base) {
-            throw Ranges.notAttached(rank, displacement, length);
+        long searched = 0;
+        // The table may move during a search, which then finds the old one emptied.
+        for (long descriptor; base != 0 && (descriptor = getVolatile(ControlBlock.TABLE_OFFSET)) != searched; ) {
+            int mask = (1 << (int) (descriptor & RegionTable.LOG_SLOTS_MASK)) - 1;
+            long table = descriptor & ~RegionTable.LOG_SLOTS_MASK;
+            long slot = table + (long) Displacements.slotOf(displacement, mask) * RegionTable.SLOT_BYTES;
+            if (heap.getVolatile(slot) == base) {
+                lastSlot = slot;
+                return slot;
+            }
+            searched = descriptor;
         }
-        if (!Ranges.fits(displacement - base, length, size)) {
-            throw Ranges.outsideRegion(rank, displacement, length, base, size);
-        }
-        return Mapping.UNMAPPED;
-    }
-
-    /** The region has just been detached, or the table has moved, which it does a few dozen times at most. */
-    private long retryOther(Span heap, long displacement, long length) {
         end();
-        return enter(heap, displacement, length);
+        throw Ranges.notAttached(rank, displacement, length);
     }
 }

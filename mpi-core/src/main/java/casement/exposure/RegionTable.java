@@ -37,7 +37,7 @@ public final class RegionTable {
     private final Announcements announcements;
     private final long[] lastSerials = new long[Displacements.CLASSES];
 
-    /** Every table so far, since an origin may be reading an earlier one. Those take less room than the latest. */
+    /** Every table so far, since an origin may look into an earlier one. Those are empty, and smaller than the latest. */
     private final List<Block> blocks = new ArrayList<>();
 
     private @Nullable Region[] slots = new Region[1];
@@ -140,6 +140,9 @@ public final class RegionTable {
         }
         long descriptor = block.offset() | Integer.numberOfTrailingZeros(larger.length);
         control.setVolatile(ControlBlock.TABLE_OFFSET, descriptor);
+        for (long at = 0; at < sharedSlots.segment().byteSize(); at += SLOT_BYTES) {
+            sharedSlots.setRelease(at, 0);
+        }
         slots = larger;
         blocks.add(block);
         sharedSlots = largerShared;
@@ -149,9 +152,9 @@ public final class RegionTable {
         int slot = Displacements.slotOf(region.base(), slots.length - 1);
         slots[slot] = region;
         long at = (long) slot * SLOT_BYTES;
-        sharedSlots.setRelease(at + SIZE_OFFSET, region.size());
+        sharedSlots.putWord(at + SIZE_OFFSET, Long.BYTES, region.size());
         // The owner is the one that refuses arithmetic on the wrong byte order, so such memory is not offered.
-        sharedSlots.setRelease(at + HEAP_OFFSET_OFFSET, region.isNativeOrder() ? region.heapOffset() : -1);
+        sharedSlots.putWord(at + HEAP_OFFSET_OFFSET, Long.BYTES, region.isNativeOrder() ? region.heapOffset() : -1);
         sharedSlots.setRelease(at, region.base());
     }
 }
