@@ -3,6 +3,7 @@ package casement.exposure;
 import casement.error.ErrorClass;
 import casement.error.MpiError;
 import casement.memory.Buffers;
+import casement.memory.RawAccess;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +68,11 @@ public final class Exposure {
             throw ErrorClass.BUFFER.error("rank %d's window memory has been freed, or its arena closed", rank);
         }
         return region;
+    }
+
+    /** Whether {@link #resolve} can refuse what an origin has checked: regions come and go, and arenas are closed. */
+    public boolean mayRefuse() {
+        return whole == null || !RawAccess.staysOpen(whole.segment());
     }
 
     /** The error for arithmetic on a rank's window memory that is in the other byte order. */

@@ -129,7 +129,7 @@ public final class RawAccess {
 
     /** Whether this thread may touch the memory, and nobody else can close it. */
     @SuppressWarnings("ReferenceEquality")
-    static boolean staysOpen(MemorySegment memory) {
+    public static boolean staysOpen(MemorySegment memory) {
         MemorySegment.Scope scope = memory.scope();
         Class<?> kind = scope.getClass();
         return scope == GLOBAL

@@ -71,6 +71,14 @@ public interface Endpoint {
     @Nullable MpiError flushLocal();
 
     /**
+     * Follows a {@link #signal}, which has ordered the operations at the target. Waits as {@link #flushLocal} does, and
+     * also until none of them can fail any more.
+     */
+    default @Nullable MpiError flushAfterSignal() {
+        return flush();
+    }
+
+    /**
      * Sets a signal of the rank's {@link casement.exposure.ControlBlock}, and wakes the rank. It sees the signal only
      * after all operations submitted so far have finished with its memory.
      */

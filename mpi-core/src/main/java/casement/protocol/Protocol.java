@@ -43,11 +43,13 @@ public final class Protocol implements FrameHandler {
      *
      * @param windowId what {@link #serve} returned at that rank
      * @param sharesHeap whether the rank may be asked to read and write this process's heap
+     * @param mayRefuse whether an operation that has passed the origin's checks can still fail at the rank
      */
-    public ProtocolEndpoint connect(Channel channel, int windowId, boolean sharesHeap, Supplier<String> windowName) {
+    public ProtocolEndpoint connect(
+            Channel channel, int windowId, boolean sharesHeap, boolean mayRefuse, Supplier<String> windowName) {
         Replies replies = new Replies(engine, channel, windowId, windowName);
         Sender sender = new Sender(channel, windowId, origins.add(replies), replies);
-        return new ProtocolEndpoint(engine, sender, replies, sharesHeap);
+        return new ProtocolEndpoint(engine, sender, replies, sharesHeap, mayRefuse);
     }
 
     /** Closes an endpoint that has nothing outstanding. */

@@ -23,18 +23,21 @@ public final class ProtocolEndpoint implements Endpoint {
     private final Sender sender;
     private final Replies replies;
     private final boolean sharesHeap;
+    private final boolean targetMayRefuse;
     private boolean locked;
     private long bulkPutsQueued;
     private long bulkPutsLeft;
+    private long bulkPutsVouched;
 
     /** The last reply whose data the target sends from its window after it has moved on to later frames. */
     private long lastBulkReply;
 
-    ProtocolEndpoint(Engine engine, Sender sender, Replies replies, boolean sharesHeap) {
+    ProtocolEndpoint(Engine engine, Sender sender, Replies replies, boolean sharesHeap, boolean targetMayRefuse) {
         this.engine = engine;
         this.sender = sender;
         this.replies = replies;
         this.sharesHeap = sharesHeap;
+        this.targetMayRefuse = targetMayRefuse;
     }
 
     @Override
@@ -161,13 +164,23 @@ public final class ProtocolEndpoint implements Endpoint {
     }
 
     @Override
+    public @Nullable MpiError flushAfterSignal() {
+        engine.lock();
+        try {
+            return settleAfter(requestVerdict());
+        } finally {
+            engine.unlock();
+        }
+    }
+
+    @Override
     public void signal(int slot, long value) {
         engine.lock();
         try {
             replies.await(lastBulkReply);
             sender.signal(slot, value);
             // The flush that follows an epoch's last signal then costs no packet of its own.
-            sender.requestAcknowledgement();
+            requestVerdict();
         } finally {
             engine.unlock();
         }
@@ -219,6 +232,17 @@ public final class ProtocolEndpoint implements Endpoint {
             completion.begin(replies);
         }
         replies.outcomes().tidy();
+    }
+
+    /** Sends what waits, and returns the number of the reply after which no failure can come home. */
+    private long requestVerdict() {
+        // A payload fails at the target if its memory here is closed on the way.
+        if (targetMayRefuse || bulkPutsVouched != bulkPutsQueued) {
+            bulkPutsVouched = bulkPutsQueued;
+            return sender.requestAcknowledgement();
+        }
+        sender.channel().flush();
+        return replies.expected();
     }
 
     private void requestUnlock() {

@@ -120,7 +120,7 @@ public final class ActiveTarget {
         for (int target : access.members) {
             targets.get(target).endpoint().signal(Signals.completed(ownRank), ++access.epochs[target]);
         }
-        MpiError failure = epochs.sweep(Sweep.FLUSH_BEFORE_SIGNAL);
+        MpiError failure = epochs.sweep(Sweep.FLUSH_AFTER_SIGNAL);
         epochs.closeAll(Epochs.NONE);
         MpiError.throwIfAny(failure);
     }

@@ -115,10 +115,12 @@ final class Endpoints implements WindowContext {
             throw ErrorClass.WIN.error("transport %s does not reach rank %d", transportName, rank);
         }
         int windowId = Objects.requireNonNull(peers).windowId(rank);
+        boolean mayRefuse = peers.mayRefuse(rank);
         engine.lock();
         try {
             ProtocolEndpoint endpoint =
-                    windows.protocol().connect(engine.channel(transport, worldRank(rank)), windowId, sharesHeap, name);
+                    windows.protocol()
+                            .connect(engine.channel(transport, worldRank(rank)), windowId, sharesHeap, mayRefuse, name);
             connected.add(endpoint);
             return endpoint;
         } finally {

@@ -111,6 +111,12 @@ final class MappedEndpoint implements Endpoint {
     }
 
     @Override
+    public @Nullable MpiError flushAfterSignal() {
+        Endpoint used = relay;
+        return used == null ? null : used.flushAfterSignal();
+    }
+
+    @Override
     public void signal(int slot, long value) {
         Endpoint used = relay;
         if (used != null) {

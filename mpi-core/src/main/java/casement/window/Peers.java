@@ -14,7 +14,8 @@ final class Peers {
     private static final int MEMORY_OFFSET = 3;
     private static final int CONTROL_OFFSET = 4;
     private static final int WINDOW_ID = 5;
-    private static final int FIELDS = 6;
+    private static final int MAY_REFUSE = 6;
+    private static final int FIELDS = 7;
 
     private final Flavor flavor;
     private final RankSet ranks;
@@ -29,8 +30,16 @@ final class Peers {
     }
 
     /** One rank's entry. Offsets are in its heap, or for a shared window's memory in rank 0's; -1 if private. */
-    static long[] entry(long size, int unit, boolean nativeOrder, long memoryOffset, long controlOffset, int windowId) {
-        return new long[] {size, unit, nativeOrder ? 1 : 0, memoryOffset, controlOffset, windowId};
+    static long[] entry(long size, int unit, boolean nativeOrder, long memoryOffset, Home home) {
+        return new long[] {
+            size,
+            unit,
+            nativeOrder ? 1 : 0,
+            memoryOffset,
+            home.controlOffset(),
+            home.windowId(),
+            home.exposure().mayRefuse() ? 1 : 0
+        };
     }
 
     static long[] emptyEntry() {
@@ -55,6 +64,10 @@ final class Peers {
 
     int windowId(int rank) {
         return (int) table.get(rank, WINDOW_ID);
+    }
+
+    boolean mayRefuse(int rank) {
+        return table.get(rank, MAY_REFUSE) != 0;
     }
 
     boolean sharesMemoryWith(int rank) {

@@ -157,6 +157,10 @@ public final class Target extends Mapping {
         return submitted ? endpoint.flush() : null;
     }
 
+    @Nullable MpiError flushAfterSignal() {
+        return submitted ? endpoint.flushAfterSignal() : null;
+    }
+
     void startFlush() {
         if (submitted) {
             endpoint.startFlush();

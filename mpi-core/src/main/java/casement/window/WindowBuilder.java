@@ -119,7 +119,7 @@ public final class WindowBuilder {
                 Region whole = home.exposure().whole();
                 long offset = flavor == Flavor.SHARED || whole == null ? sharedOffset : whole.heapOffset();
                 long size = memory == null ? 0 : memory.byteSize();
-                entry = Peers.entry(size, unit, nativeOrder, offset, home.controlOffset(), home.windowId());
+                entry = Peers.entry(size, unit, nativeOrder, offset, home);
             }
         } catch (MpiError refused) {
             failure = refused;

@@ -109,7 +109,7 @@ class ProtocolFuzzTest {
         engine.lock();
         Protocol protocol = new Protocol(engine);
         List.of(expose(engine, FIXED, WINDOW), dynamic, locked).forEach(protocol::serve);
-        ProtocolEndpoint endpoint = protocol.connect(engine.channel(1), 0, false, () -> "a window");
+        ProtocolEndpoint endpoint = protocol.connect(engine.channel(1), 0, false, true, () -> "a window");
         engine.unlock();
         endpoint.submit(Opcode.GET, 0, 4, 0, 0, WORD_RESULT.memory, null);
         endpoint.submit(get(INLINE_RESULT.memory), null);

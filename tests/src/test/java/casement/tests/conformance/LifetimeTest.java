@@ -212,6 +212,9 @@ class LifetimeTest extends WindowSuite {
         for (Call call : Call.values()) {
             assertThrows(MPIException.class, () -> epoch(() -> call.issue(win, next, 0)), call.name());
         }
+        for (Sync sync : Sync.values()) {
+            assertThrows(MPIException.class, () -> epoch(sync, () -> win.putLong(next, 0, 1)), sync.name());
+        }
         assertThrows(
                 MPIException.class,
                 () -> epoch(() -> win.put(new byte[100_000], 100_000, MPI.BYTE, next, 0, 100_000, MPI.BYTE)));
