@@ -135,7 +135,9 @@ final class Waiters {
         for (int pass = 1; ; pass++) {
             if (engine.progress() > 0) {
                 idleSince = 0;
-                wakeSatisfied();
+                if (anyAsleep()) {
+                    wakeSatisfied();
+                }
             } else {
                 Thread.onSpinWait();
             }
