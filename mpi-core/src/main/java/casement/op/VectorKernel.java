@@ -1,5 +1,6 @@
 package casement.op;
 
+import casement.memory.SegmentKind;
 import casement.memory.Template;
 import casement.type.Element;
 import java.lang.foreign.MemorySegment;
@@ -28,6 +29,9 @@ final class VectorKernel<E> extends SegmentKernel {
     private static final Class<? extends MemorySegment> OUT = VARIANT.out().segmentClass();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
     private static final VectorSpecies<?> SPECIES = species(VARIANT.element());
+    private static final VectorSpecies<?> LEFT_SPECIES = speciesFor(VARIANT.left());
+    private static final VectorSpecies<?> RIGHT_SPECIES = speciesFor(VARIANT.right());
+    private static final VectorSpecies<?> OUT_SPECIES = speciesFor(VARIANT.out());
     private static final int STEP = SPECIES.vectorByteSize();
     private static final VectorOperators.Binary OPERATION = operation(VARIANT.operator(), VARIANT.element());
     private static final boolean LOGICAL = VARIANT.operator().isLogical();
@@ -60,8 +64,10 @@ final class VectorKernel<E> extends SegmentKernel {
         MemorySegment target = OUT.cast(out);
         // All in one method: a vector that crosses a call which the compiler declines to inline is boxed.
         for (int at = 0; at < bytes; at += STEP) {
-            Vector<E> a = species.fromMemorySegment(first, leftAt + at, ORDER);
-            Vector<E> b = species.fromMemorySegment(second, rightAt + at, ORDER);
+            Vector<?> leftBits = LEFT_SPECIES.fromMemorySegment(first, leftAt + at, ORDER);
+            Vector<?> rightBits = RIGHT_SPECIES.fromMemorySegment(second, rightAt + at, ORDER);
+            Vector<E> a = LEFT_SPECIES == SPECIES ? (Vector<E>) leftBits : leftBits.reinterpretShape(species, 0);
+            Vector<E> b = RIGHT_SPECIES == SPECIES ? (Vector<E>) rightBits : rightBits.reinterpretShape(species, 0);
             if (LOGICAL) {
                 a = a.lanewise(VectorOperators.UMIN, constant);
                 b = b.lanewise(VectorOperators.UMIN, constant);
@@ -70,7 +76,8 @@ final class VectorKernel<E> extends SegmentKernel {
             if (REAL) {
                 result = result.blend(constant, result.compare(VectorOperators.NE, result));
             }
-            result.intoMemorySegment(target, outAt + at, ORDER);
+            Vector<?> outBits = OUT_SPECIES == SPECIES ? result : result.reinterpretShape(OUT_SPECIES, 0);
+            outBits.intoMemorySegment(target, outAt + at, ORDER);
         }
     }
 
@@ -83,6 +90,19 @@ final class VectorKernel<E> extends SegmentKernel {
             case FLOAT -> FloatVector.SPECIES_PREFERRED;
             case DOUBLE -> DoubleVector.SPECIES_PREFERRED;
             default -> throw new IllegalArgumentException("no vectors of " + element);
+        };
+    }
+
+    /** The compiler has no instruction for a vector in an array of another type, so that is moved as its own type. */
+    private static VectorSpecies<?> speciesFor(SegmentKind kind) {
+        return switch (kind) {
+            case NATIVE -> SPECIES;
+            case BYTES -> species(Element.BYTE);
+            case SHORTS, CHARS -> species(Element.SHORT);
+            case INTS -> species(Element.INT);
+            case LONGS -> species(Element.LONG);
+            case FLOATS -> species(Element.FLOAT);
+            case DOUBLES -> species(Element.DOUBLE);
         };
     }
 

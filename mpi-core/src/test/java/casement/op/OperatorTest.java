@@ -145,6 +145,19 @@ class OperatorTest {
         verify(combiner);
     }
 
+    @Test
+    void doublesInArraysOfOtherTypesGetVectorKernelsToo() {
+        assumeOptimisingCompiler();
+        Variant variant =
+                new Variant(Operator.SUM, Element.DOUBLE, SegmentKind.BYTES, SegmentKind.LONGS, SegmentKind.INTS);
+        Combiner combiner = new Combiner(variant, StagedKernel.of(Operator.SUM, Element.DOUBLE));
+
+        new VectorTrainer(combiner).run();
+
+        assertThat(combiner.isVectorised()).isTrue();
+        verify(combiner);
+    }
+
     /** The other tests see most vector kernels only as the API's emulation, not as machine instructions. */
     @Test
     @Tag("long")
