@@ -38,6 +38,12 @@ abstract class WinBase {
         return rank >= 0 && rank < targets.length ? targets[rank] : null;
     }
 
+    /** The target for a member of a live window. */
+    final Target target(int rank) {
+        Target target = targets[rank];
+        return target != null ? target : window.targets().get(rank);
+    }
+
     /**
      * Whether a rank is a member rather than {@code PROC_NULL}. Anything else is {@code ERR_RANK}, whatever the
      * settings.

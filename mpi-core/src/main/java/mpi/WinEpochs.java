@@ -133,7 +133,7 @@ abstract class WinEpochs extends WinBase {
             boolean member = isMember(rank);
             requireAssertion(assertion, MODE_NOCHECK);
             if (member) {
-                window.passiveTarget().lock(rank, lockType == LOCK_EXCLUSIVE, (assertion & MODE_NOCHECK) != 0);
+                window.passiveTarget().lock(target(rank), lockType == LOCK_EXCLUSIVE, (assertion & MODE_NOCHECK) != 0);
             }
             return handle(member ? rank : handles.length - 1);
         } catch (RuntimeException e) {
@@ -151,7 +151,7 @@ abstract class WinEpochs extends WinBase {
         try {
             PassiveTarget locks = window().passiveTarget();
             if (isMember(rank)) {
-                locks.unlock(rank);
+                locks.unlock(target(rank));
             }
         } catch (RuntimeException e) {
             throw errors.raise("Win.unlock", e);

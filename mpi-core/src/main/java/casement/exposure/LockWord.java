@@ -15,7 +15,7 @@ import casement.memory.Span;
  * past a stream of the other. Every change is an atomic update with volatile ordering. Nothing here blocks: a caller
  * that is not granted the lock keeps a claim, and polls it.
  */
-public final class LockWord extends Span {
+public class LockWord extends Span {
     /** The most ranks that can hold or want one lock. */
     public static final int MAX_RANKS = (1 << 15) - 1;
 
@@ -37,7 +37,7 @@ public final class LockWord extends Span {
     }
 
     /** Takes the lock, or joins its queue. Returns {@link #GRANTED}, or a claim for {@link #poll}. */
-    public int request(boolean exclusive) {
+    public final int request(boolean exclusive) {
         while (true) {
             long word = read();
             boolean noWriters = next(word) == serving(word);
@@ -53,7 +53,7 @@ public final class LockWord extends Span {
     }
 
     /** Whether the claim's turn has come, so that the lock is held. */
-    public boolean poll(boolean exclusive, int claim) {
+    public final boolean poll(boolean exclusive, int claim) {
         long word = read();
         return exclusive ? serving(word) == claim && (word & READERS) == 0 : phase(word) != claim;
     }
@@ -63,7 +63,7 @@ public final class LockWord extends Span {
      * promises that an epoch finishes unless a conflicting lock is <em>held</em>, and the present readers may be
      * waiting for this one. It is unfair to writers, so it is for readers that have waited long.
      */
-    public boolean overtake(int claim) {
+    public final boolean overtake(int claim) {
         for (long word = read(); phase(word) == claim && (word & READERS) != 0; word = read()) {
             if (replace(word, word - WAITER + READER)) {
                 return true;
@@ -73,7 +73,7 @@ public final class LockWord extends Span {
     }
 
     /** Releases the lock. Returns whether somebody can now go on, and should be woken. */
-    public boolean release(boolean exclusive) {
+    public final boolean release(boolean exclusive) {
         if (!exclusive) {
             long before = getAndAdd(ControlBlock.LOCK_OFFSET, -READER);
             return (before & READERS) == READER && next(before) != serving(before);

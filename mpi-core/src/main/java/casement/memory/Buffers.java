@@ -51,6 +51,11 @@ public final class Buffers {
         if (buffer instanceof MemorySegment segment) {
             return segment;
         }
+        MemorySegment whole = RawAccess.ENABLED && buffer != null ? DirectBuffers.wholeSegment(buffer) : null;
+        return whole != null ? whole : remembered(buffer);
+    }
+
+    private static MemorySegment remembered(@Nullable Object buffer) {
         @Nullable Wrapped[] table = recent.get();
         int set = setOf(buffer);
         if (table != null) {

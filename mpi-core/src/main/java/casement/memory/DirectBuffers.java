@@ -41,6 +41,23 @@ final class DirectBuffers {
         return kind == INTS || kind == FLOATS ? ifOpen((Buffer) container, Integer.BYTES, bytes) : 0;
     }
 
+    /** The segment that a writable direct buffer was made from, if the two have just the same bytes; or else null. */
+    static @Nullable MemorySegment wholeSegment(Object container) {
+        Class<?> kind = container.getClass();
+        long elementSize =
+                kind == BYTES
+                        ? Byte.BYTES
+                        : kind == DOUBLES || kind == LONGS
+                                ? Long.BYTES
+                                : kind == INTS || kind == FLOATS ? Integer.BYTES : 0;
+        if (elementSize == 0) {
+            return null;
+        }
+        // A view never reaches outside its segment, so one of the same size starts where that does.
+        MemorySegment source = (MemorySegment) UnsafeApi.getReference(container, SEGMENT_FIELD);
+        return source != null && source.byteSize() == ((Buffer) container).capacity() * elementSize ? source : null;
+    }
+
     /** The address of a buffer of at least this size, or else 0. That of a heap buffer has its array as the base. */
     static long addressField(Buffer buffer, long elementSize, long bytes) {
         return buffer.capacity() * elementSize >= bytes ? UnsafeApi.getLong(buffer, ADDRESS_FIELD) : 0;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The endpoint for a rank whose control block this process maps. It locks and signals by itself. Operations on memory
  * that cannot be mapped are relayed to the owner by the protocol, under the lock that this endpoint holds.
  */
-final class MappedEndpoint implements Endpoint {
+final class MappedEndpoint extends LockWord implements Endpoint {
     private final Endpoints window;
     private final int rank;
     private final int worldRank;
@@ -26,11 +26,11 @@ final class MappedEndpoint implements Endpoint {
     private final Engine engine;
     private final NodeAlerts alerts;
     private final ControlBlock control;
-    private final LockWord lock;
     private final Mapping mapping;
     private volatile @Nullable Endpoint relay;
 
     MappedEndpoint(Endpoints window, int rank, String transport, ControlBlock control, Mapping mapping) {
+        super(control);
         this.window = window;
         this.rank = rank;
         this.worldRank = window.worldRank(rank);
@@ -38,7 +38,6 @@ final class MappedEndpoint implements Endpoint {
         this.engine = window.windows().engine();
         this.alerts = window.windows().alerts();
         this.control = control;
-        this.lock = new LockWord(control);
         this.mapping = mapping;
     }
 
@@ -66,7 +65,7 @@ final class MappedEndpoint implements Endpoint {
 
     @Override
     public boolean lock(boolean exclusive) {
-        int claim = lock.request(exclusive);
+        int claim = request(exclusive);
         if (claim != LockWord.GRANTED) {
             Waits.await(engine, new Turn(exclusive, claim));
         }
@@ -84,7 +83,7 @@ final class MappedEndpoint implements Endpoint {
     @Override
     public @Nullable MpiError unlock(boolean exclusive) {
         MpiError failure = flush();
-        if (lock.release(exclusive)) {
+        if (release(exclusive)) {
             alerts.alertAll();
         }
         return failure;
@@ -154,12 +153,12 @@ final class MappedEndpoint implements Endpoint {
 
         @Override
         public boolean isOver() {
-            return overtook || lock.poll(exclusive, claim);
+            return overtook || poll(exclusive, claim);
         }
 
         @Override
         public void stalled() {
-            overtook = overtook || (!exclusive && lock.overtake(claim));
+            overtook = overtook || (!exclusive && overtake(claim));
         }
 
         @Override

@@ -36,16 +36,15 @@ public final class PassiveTarget {
     }
 
     /** Opens an epoch to a rank. If {@code unchecked}, the user promises that no lock conflicts, and none is taken. */
-    public void lock(int rank, boolean exclusive, boolean unchecked) {
+    public void lock(Target target, boolean exclusive, boolean unchecked) {
         requireLocksAllowed();
-        Target target = targets.get(rank);
         Target earlier;
         epochs.enter();
         try {
             if (epochs.state != Epochs.LOCKED) {
                 epochs.requireIdle();
             } else if (target.lock != Target.UNLOCKED) {
-                throw ErrorClass.RMA_SYNC.error("rank %d is locked already", rank);
+                throw ErrorClass.RMA_SYNC.error("rank %d is locked already", target.rank());
             }
             target.lock = unchecked ? Target.UNCHECKED : exclusive ? Target.EXCLUSIVE : Target.SHARED;
             epochs.state = Epochs.LOCKED;
@@ -65,8 +64,7 @@ public final class PassiveTarget {
         }
     }
 
-    public void unlock(int rank) {
-        Target target = targets.get(rank);
+    public void unlock(Target target) {
         requireLocked(target);
         MpiError failure = target.unlock();
         epochs.enter();

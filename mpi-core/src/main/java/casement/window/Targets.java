@@ -27,7 +27,7 @@ public final class Targets {
     }
 
     /** The target for a rank that the caller has checked. */
-    Target get(int rank) {
+    public Target get(int rank) {
         Target target = byRank[rank];
         return target != null ? target : connect(rank);
     }
