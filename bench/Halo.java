@@ -50,7 +50,7 @@ public final class Halo {
         MPI.Init(args);
         int[] dims = new int[2];
         CartComm.createDims(MPI.COMM_WORLD.getSize(), dims);
-        new Halo(dims).run(args.length > 0 ? Integer.parseInt(args[0]) : 300_000);
+        new Halo(dims).run(args.length > 0 ? Integer.parseInt(args[0]) : 800_000);
         MPI.Finalize();
     }
 

@@ -66,7 +66,7 @@ static MPI_Comm make_grid(void) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
-    int steps = argc > 1 ? atoi(argv[1]) : 300000;
+    int steps = argc > 1 ? atoi(argv[1]) : 800000;
     MPI_Comm grid = make_grid();
     MPI_Type_vector(SIDE, 1, ROW, MPI_DOUBLE, &column);
     MPI_Type_commit(&column);

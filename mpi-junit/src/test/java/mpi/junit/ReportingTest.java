@@ -238,15 +238,18 @@ class ReportingTest {
             port = free.getLocalPort();
         }
         List<ProcessHandle> older = ProcessHandle.current().descendants().toList();
+        // Not in the common pool, whose one thread on two cores is needed to complete onExit.
         var run =
-                CompletableFuture.supplyAsync(() ->
-                        outcomes(
-                                Debugged.class,
-                                Map.of(
-                                        "casement.junit.debugRank",
-                                        "1",
-                                        "casement.junit.debugPort",
-                                        Integer.toString(port))));
+                CompletableFuture.supplyAsync(
+                        () ->
+                                outcomes(
+                                        Debugged.class,
+                                        Map.of(
+                                                "casement.junit.debugRank",
+                                                "1",
+                                                "casement.junit.debugPort",
+                                                Integer.toString(port))),
+                        Thread.ofPlatform().daemon()::start);
         byte[] handshake = "JDWP-Handshake".getBytes(US_ASCII);
         for (int job = 0; job < 2; job++) {
             List<ProcessHandle> processes;
