@@ -23,9 +23,13 @@ public final class MappedRegions extends Announcements {
     /** Does what {@link Mapping#enter} does, given the owner's heap. */
     long enter(Span heap, long displacement, long length) {
         long base = Displacements.baseOf(displacement);
+        // 0 marks a free lane: announcing it would take none, and its end would erase another thread's access.
+        if (base == 0) {
+            throw Ranges.notAttached(rank, displacement, length);
+        }
         long slot = lastSlot;
         begin(base);
-        if (slot == NO_SLOT || base == 0 || heap.getVolatile(slot) != base) {
+        if (slot == NO_SLOT || heap.getVolatile(slot) != base) {
             slot = findOther(heap, displacement, length);
         }
         long size = heap.getWord(slot + RegionTable.SIZE_OFFSET, Long.BYTES);
@@ -46,7 +50,7 @@ public final class MappedRegions extends Announcements {
         long base = Displacements.baseOf(displacement);
         long searched = 0;
         // The table may move during a search, which then finds the old one emptied.
-        for (long descriptor; base != 0 && (descriptor = getVolatile(ControlBlock.TABLE_OFFSET)) != searched; ) {
+        for (long descriptor; (descriptor = getVolatile(ControlBlock.TABLE_OFFSET)) != searched; ) {
             int mask = (1 << (int) (descriptor & RegionTable.LOG_SLOTS_MASK)) - 1;
             long table = descriptor & ~RegionTable.LOG_SLOTS_MASK;
             long slot = table + (long) Displacements.slotOf(displacement, mask) * RegionTable.SLOT_BYTES;
