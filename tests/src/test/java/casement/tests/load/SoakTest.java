@@ -8,11 +8,14 @@ import casement.tests.Launch;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import mpi.Datatype;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -48,7 +51,7 @@ class SoakTest {
     static final class Soak {
         private static final int LONGS = 4096;
 
-        public static void main(String[] args) throws InterruptedException {
+        public static void main(String[] args) throws InterruptedException, JMException {
             MPI.InitThread(args, MPI.THREAD_MULTIPLE);
             long nanosPerSample = Duration.ofSeconds(Long.parseLong(args[0])).toNanos() / SAMPLES;
             long start = System.nanoTime();
@@ -59,17 +62,24 @@ class SoakTest {
                 boolean[] due = {System.nanoTime() - start > (samples.size() + 1) * nanosPerSample};
                 MPI.COMM_WORLD.bcast(due, 1, MPI.BOOLEAN, 0);
                 if (due[0]) {
+                    returnFreedMemory();
                     samples.add(Footprint.measure());
                     System.out.printf("rank %d, cycle %d: %s%n", MPI.COMM_WORLD.getRank(), cycle, samples.getLast());
                 }
             }
             assertFlat(samples, "heap KiB", Footprint::heapKib, 128);
-            assertFlat(samples, "private KiB", Footprint::privateKib, 4096);
+            assertFlat(samples, "private KiB", Footprint::privateKib, 1024);
             assertFlat(samples, "shared KiB", Footprint::sharedKib, 2048);
             assertFlat(samples, "mappings", Footprint::mappings, 8);
             assertFlat(samples, "descriptors", Footprint::descriptors, 0);
             assertFlat(samples, "threads", Footprint::threads, 0);
             MPI.Finalize();
+        }
+
+        /** The C library keeps pages that have been freed, such as the megabytes that one late compilation works in. */
+        private static void returnFreedMemory() throws JMException {
+            ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+            ManagementFactory.getPlatformMBeanServer().invoke(commands, "systemTrimNativeHeap", null, null);
         }
 
         /** The first quarter is warm-up. A leak lifts even the lowest sample of the last quarter. */
