@@ -7,7 +7,6 @@ import casement.collective.Turn;
 import casement.collective.schedule.Shape;
 import casement.comm.Communicator;
 import casement.error.ErrorClass;
-import casement.type.Layout;
 import org.jspecify.annotations.Nullable;
 
 /** The collectives of {@link Comm} in which every rank hears from every other. */
@@ -116,7 +115,7 @@ abstract class CommExchanges extends CommRooted {
                             sendcount,
                             layoutOf(sendtype),
                             recvbuf,
-                            Parts.of(recvcount, displs, layoutOf(recvtype)),
+                            turn.received().of(recvcount, displs, layoutOf(recvtype)),
                             Shape.NO_ROOT)
                     .run();
         } catch (RuntimeException e) {
@@ -143,7 +142,7 @@ abstract class CommExchanges extends CommRooted {
                                     sendcount,
                                     layoutOf(sendtype),
                                     recvbuf,
-                                    Parts.of(recvcount, displs, layoutOf(recvtype)),
+                                    turn.received().of(recvcount, displs, layoutOf(recvtype)),
                                     Shape.NO_ROOT)
                             .start(),
                     errors);
@@ -157,7 +156,14 @@ abstract class CommExchanges extends CommRooted {
      */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         try (Turn turn = turn("Comm.allGatherv")) {
-            turn.gather(null, 0, null, recvbuf, Parts.of(recvcount, displs, layoutOf(recvtype)), Shape.NO_ROOT).run();
+            turn.gather(
+                            null,
+                            0,
+                            null,
+                            recvbuf,
+                            turn.received().of(recvcount, displs, layoutOf(recvtype)),
+                            Shape.NO_ROOT)
+                    .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allGatherv", e);
         }
@@ -170,7 +176,13 @@ abstract class CommExchanges extends CommRooted {
     public Request iAllGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
         try (Turn turn = turn("Comm.iAllGatherv")) {
             return new Request(
-                    turn.gather(null, 0, null, recvbuf, Parts.of(recvcount, displs, layoutOf(recvtype)), Shape.NO_ROOT)
+                    turn.gather(
+                                    null,
+                                    0,
+                                    null,
+                                    recvbuf,
+                                    turn.received().of(recvcount, displs, layoutOf(recvtype)),
+                                    Shape.NO_ROOT)
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -227,9 +239,9 @@ abstract class CommExchanges extends CommRooted {
         try (Turn turn = turn("Comm.allToAllv")) {
             turn.allToAll(
                             sendbuf,
-                            Parts.of(sendcount, sdispls, layoutOf(sendtype)),
+                            turn.sent().of(sendcount, sdispls, layoutOf(sendtype)),
                             recvbuf,
-                            Parts.of(recvcount, rdispls, layoutOf(recvtype)))
+                            turn.received().of(recvcount, rdispls, layoutOf(recvtype)))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allToAllv", e);
@@ -253,9 +265,9 @@ abstract class CommExchanges extends CommRooted {
             return new Request(
                     turn.allToAll(
                                     sendbuf,
-                                    Parts.of(sendcount, sdispls, layoutOf(sendtype)),
+                                    turn.sent().of(sendcount, sdispls, layoutOf(sendtype)),
                                     recvbuf,
-                                    Parts.of(recvcount, rdispls, layoutOf(recvtype)))
+                                    turn.received().of(recvcount, rdispls, layoutOf(recvtype)))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -276,9 +288,9 @@ abstract class CommExchanges extends CommRooted {
         try (Turn turn = turn("Comm.allToAllw")) {
             turn.allToAll(
                             sendBuf,
-                            typedParts(sendCount, sDispls, sendTypes),
+                            typedParts(turn.sent(), sendCount, sDispls, sendTypes),
                             recvBuf,
-                            typedParts(recvCount, rDispls, recvTypes))
+                            typedParts(turn.received(), recvCount, rDispls, recvTypes))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.allToAllw", e);
@@ -302,9 +314,9 @@ abstract class CommExchanges extends CommRooted {
             return new Request(
                     turn.allToAll(
                                     sendBuf,
-                                    typedParts(sendCount, sDispls, sendTypes),
+                                    typedParts(turn.sent(), sendCount, sDispls, sendTypes),
                                     recvBuf,
-                                    typedParts(recvCount, rDispls, recvTypes))
+                                    typedParts(turn.received(), recvCount, rDispls, recvTypes))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -312,15 +324,16 @@ abstract class CommExchanges extends CommRooted {
         }
     }
 
-    private Parts typedParts(int[] counts, int[] displacements, Datatype @Nullable [] types) {
-        Layout[] layouts = new Layout[communicator().size()];
+    private Parts typedParts(Parts parts, int[] counts, int[] displacements, Datatype @Nullable [] types) {
+        int size = communicator().size();
         int given = types == null ? 0 : types.length;
-        if (types == null || given < layouts.length) {
-            throw ErrorClass.ARG.error("the call needs %d datatypes, but got %d", layouts.length, given);
+        if (types == null || given < size) {
+            throw ErrorClass.ARG.error("the call needs %d datatypes, but got %d", size, given);
         }
-        for (int rank = 0; rank < layouts.length; rank++) {
-            layouts[rank] = layoutOf(types[rank]);
+        parts.of(counts, displacements, size);
+        for (int rank = 0; rank < size; rank++) {
+            parts.setLayout(rank, layoutOf(types[rank]));
         }
-        return Parts.of(counts, displacements, layouts);
+        return parts;
     }
 }

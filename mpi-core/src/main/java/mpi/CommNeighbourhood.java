@@ -2,7 +2,6 @@ package mpi;
 
 import static mpi.Datatype.layoutOf;
 
-import casement.collective.Parts;
 import casement.collective.Turn;
 import casement.collective.schedule.Neighbours;
 import casement.comm.Communicator;
@@ -34,7 +33,7 @@ abstract class CommNeighbourhood extends CommExchanges {
                             sendcount,
                             layoutOf(sendtype),
                             recvbuf,
-                            Parts.even(recvcount, layoutOf(recvtype)))
+                            turn.received().even(recvcount, layoutOf(recvtype)))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.neighborAllGather", e);
@@ -60,7 +59,7 @@ abstract class CommNeighbourhood extends CommExchanges {
                                     sendcount,
                                     layoutOf(sendtype),
                                     recvbuf,
-                                    Parts.even(recvcount, layoutOf(recvtype)))
+                                    turn.received().even(recvcount, layoutOf(recvtype)))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -84,7 +83,7 @@ abstract class CommNeighbourhood extends CommExchanges {
                             sendcount,
                             layoutOf(sendtype),
                             recvbuf,
-                            Parts.of(recvcount, displs, layoutOf(recvtype)))
+                            turn.received().of(recvcount, displs, layoutOf(recvtype)))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.neighborAllGatherv", e);
@@ -111,7 +110,7 @@ abstract class CommNeighbourhood extends CommExchanges {
                                     sendcount,
                                     layoutOf(sendtype),
                                     recvbuf,
-                                    Parts.of(recvcount, displs, layoutOf(recvtype)))
+                                    turn.received().of(recvcount, displs, layoutOf(recvtype)))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -131,9 +130,9 @@ abstract class CommNeighbourhood extends CommExchanges {
             turn.neighbourAllToAll(
                             neighbours(),
                             sendbuf,
-                            Parts.even(sendcount, layoutOf(sendtype)),
+                            turn.sent().even(sendcount, layoutOf(sendtype)),
                             recvbuf,
-                            Parts.even(recvcount, layoutOf(recvtype)))
+                            turn.received().even(recvcount, layoutOf(recvtype)))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.neighborAllToAll", e);
@@ -156,9 +155,9 @@ abstract class CommNeighbourhood extends CommExchanges {
                     turn.neighbourAllToAll(
                                     neighbours(),
                                     sendbuf,
-                                    Parts.even(sendcount, layoutOf(sendtype)),
+                                    turn.sent().even(sendcount, layoutOf(sendtype)),
                                     recvbuf,
-                                    Parts.even(recvcount, layoutOf(recvtype)))
+                                    turn.received().even(recvcount, layoutOf(recvtype)))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -180,9 +179,9 @@ abstract class CommNeighbourhood extends CommExchanges {
             turn.neighbourAllToAll(
                             neighbours(),
                             sendbuf,
-                            Parts.of(sendcount, sdispls, layoutOf(sendtype)),
+                            turn.sent().of(sendcount, sdispls, layoutOf(sendtype)),
                             recvbuf,
-                            Parts.of(recvcount, rdispls, layoutOf(recvtype)))
+                            turn.received().of(recvcount, rdispls, layoutOf(recvtype)))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.neighborAllToAllv", e);
@@ -207,9 +206,9 @@ abstract class CommNeighbourhood extends CommExchanges {
                     turn.neighbourAllToAll(
                                     neighbours(),
                                     sendbuf,
-                                    Parts.of(sendcount, sdispls, layoutOf(sendtype)),
+                                    turn.sent().of(sendcount, sdispls, layoutOf(sendtype)),
                                     recvbuf,
-                                    Parts.of(recvcount, rdispls, layoutOf(recvtype)))
+                                    turn.received().of(recvcount, rdispls, layoutOf(recvtype)))
                             .start(),
                     errors);
         } catch (RuntimeException e) {

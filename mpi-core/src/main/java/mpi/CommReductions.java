@@ -2,7 +2,6 @@ package mpi;
 
 import static mpi.Datatype.layoutOf;
 
-import casement.collective.Parts;
 import casement.collective.Turn;
 import casement.collective.schedule.Pattern;
 import casement.comm.Communicator;
@@ -111,7 +110,11 @@ abstract class CommReductions extends CommNeighbourhood {
     public void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatter")) {
-            turn.reduceScatter(sendbuf, recvbuf, Parts.of(recvcounts, null, layoutOf(type)), Op.reductionOf(op, type))
+            turn.reduceScatter(
+                            sendbuf,
+                            recvbuf,
+                            turn.received().of(recvcounts, null, layoutOf(type)),
+                            Op.reductionOf(op, type))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatter", e);
@@ -129,7 +132,7 @@ abstract class CommReductions extends CommNeighbourhood {
                     turn.reduceScatter(
                                     sendbuf,
                                     recvbuf,
-                                    Parts.of(recvcounts, null, layoutOf(type)),
+                                    turn.received().of(recvcounts, null, layoutOf(type)),
                                     Op.reductionOf(op, type))
                             .start(),
                     errors);
@@ -144,7 +147,8 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatter")) {
-            turn.reduceScatter(null, buf, Parts.of(counts, null, layoutOf(type)), Op.reductionOf(op, type)).run();
+            turn.reduceScatter(null, buf, turn.received().of(counts, null, layoutOf(type)), Op.reductionOf(op, type))
+                    .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatter", e);
         }
@@ -157,7 +161,11 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iReduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
         try (Turn turn = turn("Comm.iReduceScatter")) {
             return new Request(
-                    turn.reduceScatter(null, buf, Parts.of(counts, null, layoutOf(type)), Op.reductionOf(op, type))
+                    turn.reduceScatter(
+                                    null,
+                                    buf,
+                                    turn.received().of(counts, null, layoutOf(type)),
+                                    Op.reductionOf(op, type))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -169,7 +177,9 @@ abstract class CommReductions extends CommNeighbourhood {
     public void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatterBlock")) {
-            turn.reduceScatter(sendbuf, recvbuf, Parts.even(recvcount, layoutOf(type)), Op.reductionOf(op, type)).run();
+            turn.reduceScatter(
+                            sendbuf, recvbuf, turn.received().even(recvcount, layoutOf(type)), Op.reductionOf(op, type))
+                    .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatterBlock", e);
         }
@@ -184,7 +194,10 @@ abstract class CommReductions extends CommNeighbourhood {
         try (Turn turn = turn("Comm.iReduceScatterBlock")) {
             return new Request(
                     turn.reduceScatter(
-                                    sendbuf, recvbuf, Parts.even(recvcount, layoutOf(type)), Op.reductionOf(op, type))
+                                    sendbuf,
+                                    recvbuf,
+                                    turn.received().even(recvcount, layoutOf(type)),
+                                    Op.reductionOf(op, type))
                             .start(),
                     errors);
         } catch (RuntimeException e) {
@@ -198,7 +211,7 @@ abstract class CommReductions extends CommNeighbourhood {
      */
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.reduceScatterBlock")) {
-            turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type)).run();
+            turn.reduceScatter(null, buf, turn.received().even(count, layoutOf(type)), Op.reductionOf(op, type)).run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.reduceScatterBlock", e);
         }
@@ -211,7 +224,8 @@ abstract class CommReductions extends CommNeighbourhood {
     public Request iReduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
         try (Turn turn = turn("Comm.iReduceScatterBlock")) {
             return new Request(
-                    turn.reduceScatter(null, buf, Parts.even(count, layoutOf(type)), Op.reductionOf(op, type)).start(),
+                    turn.reduceScatter(null, buf, turn.received().even(count, layoutOf(type)), Op.reductionOf(op, type))
+                            .start(),
                     errors);
         } catch (RuntimeException e) {
             throw errors.raise("Comm.iReduceScatterBlock", e);

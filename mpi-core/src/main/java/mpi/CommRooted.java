@@ -3,7 +3,6 @@ package mpi;
 import static mpi.Datatype.layoutOf;
 
 import casement.collective.Call;
-import casement.collective.Parts;
 import casement.collective.Turn;
 import casement.collective.schedule.Pattern;
 import casement.comm.Communicator;
@@ -149,7 +148,13 @@ abstract class CommRooted extends CommMessages {
      */
     public void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         try (Turn turn = turn("Comm.gatherv")) {
-            turn.gather(null, 0, null, recvbuf, Parts.of(recvcount, displs, layoutOf(recvtype)), ownRoot(turn, root))
+            turn.gather(
+                            null,
+                            0,
+                            null,
+                            recvbuf,
+                            turn.received().of(recvcount, displs, layoutOf(recvtype)),
+                            ownRoot(turn, root))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.gatherv", e);
@@ -168,7 +173,7 @@ abstract class CommRooted extends CommMessages {
                                     0,
                                     null,
                                     recvbuf,
-                                    Parts.of(recvcount, displs, layoutOf(recvtype)),
+                                    turn.received().of(recvcount, displs, layoutOf(recvtype)),
                                     ownRoot(turn, root))
                             .start(),
                     errors);
@@ -311,7 +316,13 @@ abstract class CommRooted extends CommMessages {
      */
     public void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         try (Turn turn = turn("Comm.scatterv")) {
-            turn.scatter(sendbuf, Parts.of(sendcount, displs, layoutOf(sendtype)), null, 0, null, ownRoot(turn, root))
+            turn.scatter(
+                            sendbuf,
+                            turn.sent().of(sendcount, displs, layoutOf(sendtype)),
+                            null,
+                            0,
+                            null,
+                            ownRoot(turn, root))
                     .run();
         } catch (RuntimeException e) {
             throw errors.raise("Comm.scatterv", e);
@@ -327,7 +338,7 @@ abstract class CommRooted extends CommMessages {
             return new Request(
                     turn.scatter(
                                     sendbuf,
-                                    Parts.of(sendcount, displs, layoutOf(sendtype)),
+                                    turn.sent().of(sendcount, displs, layoutOf(sendtype)),
                                     null,
                                     0,
                                     null,
@@ -397,7 +408,7 @@ abstract class CommRooted extends CommMessages {
                         sendcount,
                         layoutOf(sendtype),
                         recvbuf,
-                        Parts.of(recvcount, displs, layoutOf(recvtype)),
+                        turn.received().of(recvcount, displs, layoutOf(recvtype)),
                         root)
                 : turn.asLeaf(Pattern.GATHER_VARYING, sendbuf, sendcount, layoutOf(sendtype), root);
     }
@@ -435,7 +446,7 @@ abstract class CommRooted extends CommMessages {
         return turn.isRoot(root)
                 ? turn.scatter(
                         sendbuf,
-                        Parts.of(sendcount, displs, layoutOf(sendtype)),
+                        turn.sent().of(sendcount, displs, layoutOf(sendtype)),
                         recvbuf,
                         recvcount,
                         layoutOf(recvtype),

@@ -6,71 +6,97 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a caller divides a buffer among ranks or neighbours. The caller's arrays are read only while the call starts, and
- * may be longer than needed.
+ * may be longer than needed. A {@link Turn} has one for each direction, refilled so that a call allocates nothing.
  */
+@SuppressWarnings("ReferenceEquality") // Spares the collector's write barrier.
 public final class Parts {
     private static final int[] MISSING = {};
 
     /** Beyond any buffer, yet far from overflowing. */
     private static final double FARTHEST = 0x1p60;
 
-    private final int @Nullable [] counts;
-    private final int evenCount;
-    private final int[] displacements;
-    private final Layout layout;
-    private final Layout @Nullable [] layouts;
+    private boolean even;
+    private int evenCount;
+    private int[] counts = MISSING;
+    private int[] displacements = MISSING;
+    private boolean ownLayouts;
+    private Layout layout = Layout.BYTES;
+    private Layout[] layouts = {};
 
-    private Parts(
-            int @Nullable [] counts, int evenCount, int[] displacements, Layout layout, Layout @Nullable [] layouts) {
-        this.counts = counts;
-        this.evenCount = evenCount;
-        this.displacements = displacements;
-        this.layout = layout;
-        this.layouts = layouts;
-    }
+    Parts() {}
 
     /** Consecutive parts of {@code count} items each. */
-    public static Parts even(int count, Layout layout) {
-        return new Parts(null, count, MISSING, layout, null);
+    public Parts even(int count, Layout shared) {
+        even = true;
+        evenCount = count;
+        return withLayout(shared);
     }
 
     /** The parts of a "v" call, with displacements in extents of the layout. */
-    public static Parts of(int @Nullable [] counts, int @Nullable [] displacements, Layout layout) {
-        return new Parts(orMissing(counts), 0, orMissing(displacements), layout, null);
+    public Parts of(int @Nullable [] newCounts, int @Nullable [] newDisplacements, Layout shared) {
+        place(orMissing(newCounts), orMissing(newDisplacements));
+        return withLayout(shared);
     }
 
-    /** The parts of a "w" call, each with a layout of its own and a displacement in bytes. */
-    public static Parts of(int @Nullable [] counts, int @Nullable [] displacements, Layout[] layouts) {
-        return new Parts(orMissing(counts), 0, orMissing(displacements), layouts[0], layouts);
+    /** The parts of a "w" call, with displacements in bytes. Each must then be given its {@link #setLayout layout}. */
+    public Parts of(int @Nullable [] newCounts, int @Nullable [] newDisplacements, int parts) {
+        place(orMissing(newCounts), orMissing(newDisplacements));
+        ownLayouts = true;
+        if (layouts.length < parts) {
+            layouts = new Layout[parts];
+        }
+        return this;
+    }
+
+    public void setLayout(int part, Layout own) {
+        if (layouts[part] != own) {
+            layouts[part] = own;
+        }
+    }
+
+    private void place(int[] newCounts, int[] newDisplacements) {
+        even = false;
+        if (counts != newCounts || displacements != newDisplacements) {
+            counts = newCounts;
+            displacements = newDisplacements;
+        }
+    }
+
+    private Parts withLayout(Layout shared) {
+        ownLayouts = false;
+        if (layout != shared) {
+            layout = shared;
+        }
+        return this;
     }
 
     /** Raises {@code ERR_ARG} unless there are counts for {@code parts} parts. */
     void requireCounts(int parts, String role) {
-        if (counts != null) {
+        if (!even) {
             require(counts, parts, role, "counts");
         }
     }
 
     /** Raises {@code ERR_ARG} unless there are counts and displacements for {@code parts} parts. */
     void requirePlaces(int parts, String role) {
-        if (counts != null) {
+        if (!even) {
             require(counts, parts, role, "counts");
             require(displacements, parts, role, "displacements");
         }
     }
 
     int count(int part) {
-        return counts == null ? evenCount : counts[part];
+        return even ? evenCount : counts[part];
     }
 
     Layout layout(int part) {
-        return layouts == null ? layout : layouts[part];
+        return ownLayouts ? layouts[part] : layout;
     }
 
     /** The byte offset of a part's first item. */
     long origin(int part) {
-        long displacement = counts == null ? (long) part * evenCount : displacements[part];
-        long scale = layouts == null ? layout.extent() : 1;
+        long displacement = even ? (long) part * evenCount : displacements[part];
+        long scale = ownLayouts ? 1 : layout.extent();
         if (Math.abs((double) displacement * scale) > FARTHEST) {
             throw ErrorClass.BUFFER.error(
                     "part %d lies outside any buffer: its displacement is %d times %d bytes",

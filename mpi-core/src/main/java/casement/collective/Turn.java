@@ -21,6 +21,8 @@ public final class Turn implements AutoCloseable {
     private final Collectives owner;
     private final int rank;
     private final int size;
+    private final Parts sentParts = new Parts();
+    private final Parts receivedParts = new Parts();
     private String name = "";
 
     Turn(Collectives owner, int rank, int size) {
@@ -44,6 +46,16 @@ public final class Turn implements AutoCloseable {
     @Override
     public void close() {
         owner.endTurn();
+    }
+
+    /** For the caller to describe the parts of its send buffer in. */
+    public Parts sent() {
+        return sentParts;
+    }
+
+    /** For the caller to describe the parts of its receive buffer in. */
+    public Parts received() {
+        return receivedParts;
     }
 
     /** Whether this rank is {@code root}. Raises {@code ERR_ROOT} if no rank is. */

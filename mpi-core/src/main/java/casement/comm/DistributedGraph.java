@@ -129,17 +129,18 @@ public record DistributedGraph(Edges incoming, Edges outgoing, boolean weighted)
         int[] sent = Arrays.stream(notices).flatMapToInt(list -> Arrays.stream(list.toIntArray())).toArray();
         int[] received = new int[Arrays.stream(counts).reduce(0, Math::addExact)];
         try (Turn turn = communicator.collectives().turn(call)) {
-            turn.allToAll(sent, backToBack(sentCounts), received, backToBack(counts)).run();
+            turn.allToAll(sent, backToBack(turn.sent(), sentCounts), received, backToBack(turn.received(), counts))
+                    .run();
         }
         return received;
     }
 
-    private static Parts backToBack(int[] counts) {
+    private static Parts backToBack(Parts parts, int[] counts) {
         int[] displacements = new int[counts.length];
         for (int i = 1; i < counts.length; i++) {
             displacements[i] = displacements[i - 1] + counts[i - 1];
         }
-        return Parts.of(counts, displacements, INTS);
+        return parts.of(counts, displacements, INTS);
     }
 
     private static Edges edgesIn(int[] notices, int direction, int size) {
