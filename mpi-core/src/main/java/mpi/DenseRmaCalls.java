@@ -56,14 +56,29 @@ final class DenseRmaCalls {
             long signalDisp,
             long value,
             Op op) {
-        long bytes = denseBytes(originCount, originType, targetCount, targetType);
-        Opcode signal = op == MPI.SUM ? ADD_TO_SIGNAL : op == MPI.REPLACE ? SET_SIGNAL : null;
-        Target target = bytes > 0 && (disp | signalDisp) >= 0 ? win.open(rank) : null;
-        if (signal == null
-                || target == null
-                || !Transfers.tryPutSignal(target, origin, disp, bytes, signal, signalDisp, value)) {
-            TypedRmaCalls.putSignal(
-                    win, origin, originCount, originType, rank, disp, targetCount, targetType, signalDisp, value, op);
+        int ticket = win.enter();
+        try {
+            long bytes = denseBytes(originCount, originType, targetCount, targetType);
+            Opcode signal = op == MPI.SUM ? ADD_TO_SIGNAL : op == MPI.REPLACE ? SET_SIGNAL : null;
+            Target target = bytes > 0 && (disp | signalDisp) >= 0 ? win.open(rank) : null;
+            if (signal == null
+                    || target == null
+                    || !Transfers.tryPutSignal(target, origin, disp, bytes, signal, signalDisp, value)) {
+                TypedRmaCalls.putSignal(
+                        win,
+                        origin,
+                        originCount,
+                        originType,
+                        rank,
+                        disp,
+                        targetCount,
+                        targetType,
+                        signalDisp,
+                        value,
+                        op);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 

@@ -27,12 +27,18 @@ final class RmaCalls {
             long targetCount,
             Datatype targetType,
             @Nullable Completion completion) {
-        long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
-        Target target = win.open(rank);
-        if (bytes > 0 && bytes <= Long.BYTES && target != null) {
-            target.put(Words.read(origin, (int) bytes), (int) bytes, disp);
-        } else {
-            DenseRmaCalls.put(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
+        int ticket = win.enter();
+        try {
+            long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
+            Target target = win.open(rank);
+            if (bytes > 0 && bytes <= Long.BYTES && target != null) {
+                target.put(Words.read(origin, (int) bytes), (int) bytes, disp);
+            } else {
+                DenseRmaCalls.put(
+                        win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 
@@ -46,12 +52,18 @@ final class RmaCalls {
             long targetCount,
             Datatype targetType,
             @Nullable Completion completion) {
-        long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
-        Target target = win.open(rank);
-        if (bytes > 0 && bytes <= Long.BYTES && target != null) {
-            target.get(origin, (int) bytes, disp, completion);
-        } else {
-            DenseRmaCalls.get(win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
+        int ticket = win.enter();
+        try {
+            long bytes = DenseRmaCalls.denseBytes(originCount, originType, targetCount, targetType);
+            Target target = win.open(rank);
+            if (bytes > 0 && bytes <= Long.BYTES && target != null) {
+                target.get(origin, (int) bytes, disp, completion);
+            } else {
+                DenseRmaCalls.get(
+                        win, origin, originCount, originType, rank, disp, targetCount, targetType, completion);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 
@@ -66,14 +78,19 @@ final class RmaCalls {
             Datatype targetType,
             Op op,
             @Nullable Completion completion) {
-        boolean single = originCount == 1 && targetCount == 1 && originType == targetType;
-        Opcode opcode = single ? WordOpcodes.find(WordOpcodes.ACCUMULATE, targetType, op) : null;
-        Target target = win.open(rank);
-        if (opcode != null && target != null) {
-            target.update(opcode, disp, operand(opcode, origin));
-        } else {
-            DenseRmaCalls.accumulate(
-                    win, origin, originCount, originType, rank, disp, targetCount, targetType, op, completion);
+        int ticket = win.enter();
+        try {
+            boolean single = originCount == 1 && targetCount == 1 && originType == targetType;
+            Opcode opcode = single ? WordOpcodes.find(WordOpcodes.ACCUMULATE, targetType, op) : null;
+            Target target = win.open(rank);
+            if (opcode != null && target != null) {
+                target.update(opcode, disp, operand(opcode, origin));
+            } else {
+                DenseRmaCalls.accumulate(
+                        win, origin, originCount, originType, rank, disp, targetCount, targetType, op, completion);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 
@@ -91,28 +108,33 @@ final class RmaCalls {
             Datatype targetType,
             Op op,
             @Nullable Completion completion) {
-        boolean single = resultCount == 1 && targetCount == 1 && resultType == targetType;
-        Opcode opcode = single ? WordOpcodes.find(WordOpcodes.FETCH, targetType, op) : null;
-        Target target = win.open(rank);
-        if (opcode != null
-                && target != null
-                && ((originCount == 1 && originType == targetType) || !opcode.hasOperand())) {
-            target.fetch(opcode, disp, opcode.hasOperand() ? operand(opcode, origin) : 0, 0, result, completion);
-        } else {
-            DenseRmaCalls.getAccumulate(
-                    win,
-                    origin,
-                    originCount,
-                    originType,
-                    result,
-                    resultCount,
-                    resultType,
-                    rank,
-                    disp,
-                    targetCount,
-                    targetType,
-                    op,
-                    completion);
+        int ticket = win.enter();
+        try {
+            boolean single = resultCount == 1 && targetCount == 1 && resultType == targetType;
+            Opcode opcode = single ? WordOpcodes.find(WordOpcodes.FETCH, targetType, op) : null;
+            Target target = win.open(rank);
+            if (opcode != null
+                    && target != null
+                    && ((originCount == 1 && originType == targetType) || !opcode.hasOperand())) {
+                target.fetch(opcode, disp, opcode.hasOperand() ? operand(opcode, origin) : 0, 0, result, completion);
+            } else {
+                DenseRmaCalls.getAccumulate(
+                        win,
+                        origin,
+                        originCount,
+                        originType,
+                        result,
+                        resultCount,
+                        resultType,
+                        rank,
+                        disp,
+                        targetCount,
+                        targetType,
+                        op,
+                        completion);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 
@@ -126,32 +148,47 @@ final class RmaCalls {
 
     static void compareAndSwap(
             WinBase win, Object origin, Object compare, Object result, Datatype type, int rank, long disp) {
-        Opcode known = WordOpcodes.find(WordOpcodes.COMPARE_AND_SWAP, type, MPI.REPLACE);
-        Opcode opcode = known != null ? known : checkCompareAndSwap(win, type, rank, disp);
-        Target target = win.admit(rank, disp);
-        if (target != null) {
-            target.fetch(opcode, disp, operand(opcode, origin), operand(opcode, compare), result, null);
-            win.used(target);
+        int ticket = win.enter();
+        try {
+            Opcode known = WordOpcodes.find(WordOpcodes.COMPARE_AND_SWAP, type, MPI.REPLACE);
+            Opcode opcode = known != null ? known : checkCompareAndSwap(win, type, rank, disp);
+            Target target = win.admit(rank, disp);
+            if (target != null) {
+                target.fetch(opcode, disp, operand(opcode, origin), operand(opcode, compare), result, null);
+                win.used(target);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 
     /** The one-value forms that return the old value. For {@code PROC_NULL} that is 0. */
     static long fetchValue(WinBase win, Opcode opcode, int rank, long disp, long operand, long expected) {
-        Target target = win.admit(rank, disp);
-        if (target == null) {
-            return 0;
+        int ticket = win.enter();
+        try {
+            Target target = win.admit(rank, disp);
+            if (target == null) {
+                return 0;
+            }
+            long old = target.fetchNow(opcode, disp, operand, expected);
+            win.used(target);
+            return old;
+        } finally {
+            win.leave(ticket);
         }
-        long old = target.fetchNow(opcode, disp, operand, expected);
-        win.used(target);
-        return old;
     }
 
     /** The one-value forms that return nothing. */
     static void updateValue(WinBase win, Opcode opcode, int rank, long disp, long operand) {
-        Target target = win.admit(rank, disp);
-        if (target != null) {
-            target.update(opcode, disp, operand);
-            win.used(target);
+        int ticket = win.enter();
+        try {
+            Target target = win.admit(rank, disp);
+            if (target != null) {
+                target.update(opcode, disp, operand);
+                win.used(target);
+            }
+        } finally {
+            win.leave(ticket);
         }
     }
 

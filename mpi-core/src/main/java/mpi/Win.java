@@ -181,7 +181,7 @@ public final class Win extends WinValues implements Freeable {
      */
     public long attach(MemorySegment region) {
         try {
-            return attachments(region).attach(WinFactory.exposable(region), true);
+            return attach(attachments(region), WinFactory.exposable(region), true);
         } catch (RuntimeException e) {
             throw errors.raise("Win.attach", e);
         }
@@ -201,7 +201,7 @@ public final class Win extends WinValues implements Freeable {
                 throw ErrorClass.BUFFER.error("the buffer holds %d elements, not %d", base.capacity(), size);
             }
             MemorySegment region = WinFactory.exposable(base).asSlice(0, WinFactory.inBytes(size, base));
-            return attachments.attach(region, Buffers.isNativeOrder(base));
+            return attach(attachments, region, Buffers.isNativeOrder(base));
         } catch (RuntimeException e) {
             throw errors.raise("Win.attach", e);
         }
@@ -217,7 +217,7 @@ public final class Win extends WinValues implements Freeable {
      */
     public void detach(Object base) {
         try {
-            attachments(base).detach(Buffers.segment(base));
+            detach(attachments(base), Buffers.segment(base));
         } catch (RuntimeException e) {
             throw errors.raise("Win.detach", e);
         }
@@ -225,7 +225,8 @@ public final class Win extends WinValues implements Freeable {
 
     /**
      * Waits for all ranks, and releases the window. Collective. All updates have then landed, regions are detached, and
-     * the caller's memory is the caller's again.
+     * the caller's memory is the caller's again. Under {@code THREAD_MULTIPLE} it first waits for operations that other
+     * threads have begun; their later ones raise {@code ERR_WIN}.
      *
      * @throws MPIException {@code ERR_RMA_SYNC}, leaving the window usable, if this rank has an epoch open, or if other
      *     ranks fence or finalize instead
@@ -256,6 +257,24 @@ public final class Win extends WinValues implements Freeable {
             }
         } catch (RuntimeException e) {
             throw ErrorScope.describe("Win.close", e);
+        }
+    }
+
+    private long attach(Attachments attachments, MemorySegment region, boolean nativeOrder) {
+        int ticket = enter();
+        try {
+            return attachments.attach(region, nativeOrder);
+        } finally {
+            leave(ticket);
+        }
+    }
+
+    private void detach(Attachments attachments, MemorySegment start) {
+        int ticket = enter();
+        try {
+            attachments.detach(start);
+        } finally {
+            leave(ticket);
         }
     }
 

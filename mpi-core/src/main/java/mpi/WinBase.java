@@ -1,10 +1,12 @@
 package mpi;
 
 import casement.error.ErrorClass;
+import casement.error.MpiError;
 import casement.job.Job;
 import casement.settings.Checks;
 import casement.window.Flavor;
 import casement.window.Target;
+import casement.window.Turnstile;
 import casement.window.Window;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ abstract class WinBase {
 
     private final Window window;
     private final @Nullable Target[] targets;
+    private final @Nullable Turnstile turnstile;
     private final long declaredSize;
     private final Attributes attributes = new Attributes(Attributes.Owner.WIN);
 
@@ -21,6 +24,7 @@ abstract class WinBase {
     WinBase(Window window, long declaredSize) {
         this.window = window;
         this.targets = window.targets().table();
+        this.turnstile = window.turnstile();
         this.declaredSize = declaredSize;
     }
 
@@ -28,9 +32,28 @@ abstract class WinBase {
     final Window window() {
         if (window.isFreed()) {
             Job.current();
-            throw ErrorClass.WIN.error("%s has been freed", window.name().get());
+            throw window.name().freed();
         }
         return window;
+    }
+
+    /** Keeps another thread's {@code free} waiting until the ticket that this returns is given to {@link #leave}. */
+    final int enter() {
+        if (turnstile == null) {
+            return 0;
+        }
+        try {
+            return turnstile.enter();
+        } catch (MpiError freed) {
+            Job.current();
+            throw freed;
+        }
+    }
+
+    final void leave(int ticket) {
+        if (turnstile != null) {
+            turnstile.leave(ticket);
+        }
     }
 
     /** The target for a rank if it has been used before and the window is live, which spares a call all its checks. */

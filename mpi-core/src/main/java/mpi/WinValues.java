@@ -6,6 +6,8 @@ import casement.op.Operator;
 import casement.type.Element;
 import casement.window.Window;
 import casement.window.WordWait;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The calls of {@link Win} that work on one number, and need no buffers. */
 abstract class WinValues extends WinTransfers {
@@ -24,15 +26,17 @@ abstract class WinValues extends WinTransfers {
     private static final Opcode WRITE_DOUBLE = Opcode.onNumbers(Action.ACCUMULATE, Element.DOUBLE, Operator.REPLACE);
     private static final Opcode INCREASE_DOUBLE = Opcode.onNumbers(Action.ACCUMULATE, Element.DOUBLE, Operator.SUM);
 
-    private record Condition(Comparison comparison, long value) implements WordWait.Test {
+    private record Condition(Comparison comparison) implements WordWait.Test {
+        static final List<Condition> ALL = Stream.of(Comparison.values()).map(Condition::new).toList();
+
         @Override
-        public boolean passes(long word) {
+        public boolean passes(long word, long value) {
             return comparison.holds(word, value);
         }
 
         @Override
         public String toString() {
-            return comparison + " " + value;
+            return comparison.name();
         }
     }
 
@@ -195,7 +199,9 @@ abstract class WinValues extends WinTransfers {
      */
     public long waitUntil(long disp, Comparison comparison, long value) {
         try {
-            return window().waitUntil(disp, new Condition(Arguments.present(comparison, "the comparison"), value));
+            Window window = window();
+            Condition condition = Condition.ALL.get(Arguments.present(comparison, "the comparison").ordinal());
+            return window.waitUntil(disp, condition, value);
         } catch (RuntimeException e) {
             throw errors.raise("Win.waitUntil", e);
         }

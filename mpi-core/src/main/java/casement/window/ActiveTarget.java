@@ -77,7 +77,7 @@ public final class ActiveTarget {
         epochs.enter();
         try {
             epochs.requireUnexposed();
-            if (epochs.state == Epochs.FENCE) {
+            if (epochs.state == Epochs.FENCE || epochs.state == Epochs.FREEING) {
                 throw epochs.refusal();
             }
             select(exposure, group);

@@ -24,6 +24,7 @@ public final class Epochs extends Guard {
     static final int STARTED = 3;
     static final int LOCKED = 4;
     static final int LOCKED_ALL = 5;
+    static final int FREEING = 6;
 
     private final Targets targets;
     private Target[] open = new Target[2];
@@ -72,17 +73,24 @@ public final class Epochs extends Guard {
         enter();
         try {
             state = state == FENCED ? FENCE : state;
-            open(target);
+            // In any other state, another thread has closed the operation's epoch meanwhile.
+            if (state == FENCE || state == LOCKED_ALL || !Checks.ENABLED) {
+                open(target);
+            }
         } finally {
             exit();
         }
     }
 
-    void requireNone() {
+    /** Lets no epoch begin any more, and returns the state for {@link #closeAll} to restore if the free fails. */
+    int beginFreeing() {
         enter();
         try {
             requireIdle();
             requireUnexposed();
+            int before = state;
+            state = FREEING;
+            return before;
         } finally {
             exit();
         }
@@ -176,6 +184,7 @@ public final class Epochs extends Guard {
             case STARTED -> "an epoch opened by start is waiting for complete";
             case LOCKED -> "an epoch opened by lock is waiting for unlock";
             case LOCKED_ALL -> "an epoch opened by lockAll is waiting for unlockAll";
+            case FREEING -> "another thread is freeing the window";
             default -> "no epoch is open";
         };
     }

@@ -36,6 +36,15 @@ public final class Targets {
         return byRank.length;
     }
 
+    /** Waits until no operation is on its way. Their failures are of no use to a window that is being freed. */
+    void flushEndpoints() {
+        for (Target target : byRank) {
+            if (target != null) {
+                target.flushEndpoint();
+            }
+        }
+    }
+
     void forget() {
         Arrays.fill(byRank, null);
     }

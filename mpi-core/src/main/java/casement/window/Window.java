@@ -23,6 +23,8 @@ public final class Window {
     private final ActiveTarget activeTarget;
     private final PassiveTarget passiveTarget;
     private final @Nullable Attachments attachments;
+    private final @Nullable Turnstile turnstile;
+    private final WordWait wordWait;
     private @Nullable MemorySegment ownView;
     private volatile boolean freed;
 
@@ -40,6 +42,8 @@ public final class Window {
         passiveTarget = new PassiveTarget(home.rank(), flavor, hints, peers, targets, epochs);
         RegionTable table = home.exposure().table();
         attachments = table == null ? null : new Attachments(endpoints, table, modules);
+        turnstile = windows.newTurnstile(endpoints.name());
+        wordWait = new WordWait(this, home.exposure());
     }
 
     public Flavor flavor() {
@@ -91,6 +95,11 @@ public final class Window {
         return attachments;
     }
 
+    /** What every operation, attach and detach must pass, or null if the job's threads never call MPI at once. */
+    public @Nullable Turnstile turnstile() {
+        return turnstile;
+    }
+
     public boolean isFreed() {
         return freed;
     }
@@ -132,10 +141,10 @@ public final class Window {
         return 0;
     }
 
-    /** Blocks until a 64-bit word of this rank's memory passes a test, and returns it. */
-    public long waitUntil(long displacement, WordWait.Test test) {
+    /** Blocks until a 64-bit word of this rank's memory passes a test against a value, and returns it. */
+    public long waitUntil(long displacement, WordWait.Test test, long value) {
         long position = targets.get(home.rank()).position(displacement, Long.BYTES);
-        return new WordWait(home.exposure(), position, test, name()).await(endpoints.windows().engine());
+        return wordWait.await(endpoints.windows().engine(), position, test, value);
     }
 
     /**
@@ -145,9 +154,38 @@ public final class Window {
      * @param closing whether try-with-resources may be unwinding an exception through the call
      */
     public void free(boolean closing) {
-        epochs.requireNone();
-        home.closePeerViews();
-        ownView = null;
+        int before = epochs.beginFreeing();
+        try {
+            seeOffOtherThreads();
+            home.closePeerViews();
+            ownView = null;
+            awaitOtherRanks(closing);
+        } catch (RuntimeException refused) {
+            if (!freed) {
+                reopen(before);
+            }
+            throw refused;
+        }
+        release();
+    }
+
+    /** A thread may still be in an operation that it began before its epoch was closed. */
+    private void seeOffOtherThreads() {
+        if (turnstile != null) {
+            turnstile.close();
+            turnstile.awaitEmpty();
+            targets.flushEndpoints();
+        }
+    }
+
+    private void reopen(int state) {
+        epochs.closeAll(state);
+        if (turnstile != null) {
+            turnstile.reopen();
+        }
+    }
+
+    private void awaitOtherRanks(boolean closing) {
         try {
             activeTarget.awaitAllFreeing(closing);
         } catch (MpiError othersDidNotCome) {
@@ -161,7 +199,6 @@ public final class Window {
             }
             throw othersDidNotCome;
         }
-        release();
     }
 
     /** Needs the engine's lock, under which a window that is not marked as freed is still being served. */
@@ -175,6 +212,9 @@ public final class Window {
 
     void release() {
         freed = true;
+        if (turnstile != null) {
+            turnstile.close();
+        }
         targets.forget();
         endpoints.windows().remove(this);
         release(home, endpoints, modules);

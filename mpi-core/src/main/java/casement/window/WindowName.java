@@ -1,5 +1,7 @@
 package casement.window;
 
+import casement.error.ErrorClass;
+import casement.error.MpiError;
 import java.util.function.Supplier;
 
 /** A window's name, and how reports refer to a window that has none. */
@@ -10,6 +12,15 @@ public final class WindowName implements Supplier<String> {
     /** @param number counts this rank's windows from 1 */
     WindowName(long number) {
         this.number = number;
+    }
+
+    long number() {
+        return number;
+    }
+
+    /** The error for a call on the window once it is freed. */
+    public MpiError freed() {
+        return ErrorClass.WIN.error("%s has been freed", get());
     }
 
     /** What the user has set; empty at first. */

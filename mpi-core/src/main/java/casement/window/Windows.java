@@ -13,6 +13,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /** What the windows of one process have in common, and the list of those that are live. */
 public final class Windows {
@@ -28,6 +30,7 @@ public final class Windows {
     private final Selector selector;
     private final Protocol protocol;
     private final AtomicLong made = new AtomicLong();
+    private final AtomicLongArray turnstileLanes = Turnstile.newLanes();
     private final Set<Window> live = new LinkedHashSet<>();
     private volatile long closeFailedAt = System.nanoTime() - SAME_CLEAN_UP_NANOS;
 
@@ -101,6 +104,11 @@ public final class Windows {
 
     boolean isMultithreaded() {
         return multithreaded;
+    }
+
+    /** Null if no thread can be in a call while another frees the window. */
+    @Nullable Turnstile newTurnstile(WindowName window) {
+        return multithreaded ? new Turnstile(turnstileLanes, window) : null;
     }
 
     boolean isVerbose() {

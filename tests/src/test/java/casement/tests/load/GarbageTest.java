@@ -6,12 +6,14 @@ import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.DoubleBuffer;
 import java.util.stream.Stream;
+import mpi.Comm;
+import mpi.Comparison;
 import mpi.Datatype;
 import mpi.MPI;
 import mpi.Win;
 import mpi.junit.MpiTest;
 
-/** Operations on a mapped window leave nothing on the Java heap, even with no help from the optimising compiler. */
+/** Operations on a mapped window, and collectives, leave nothing on the Java heap, even with no help from the optimising compiler. */
 class GarbageTest {
     private static final int CALLS = 500;
     private static final long HALF_AN_OBJECT = 8;
@@ -56,6 +58,30 @@ class GarbageTest {
                 win.accumulate(data, 2, MPI.DOUBLE_INT, self, 0, 2, MPI.DOUBLE_INT, MPI.MAXLOC);
             });
         }
+    }
+
+    @MpiTest(ranks = 2)
+    void aWaitForAWord() {
+        try (Win win = Win.allocate(Long.BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
+            assertNoGarbage(() -> win.waitUntil(0, Comparison.LT, 1));
+        }
+    }
+
+    /** On one rank, for the reason that signals are left out. */
+    @MpiTest(ranks = 2)
+    void collectivesWithParts() {
+        Comm self = MPI.COMM_SELF;
+        DoubleBuffer in = MPI.newDoubleBuffer(1);
+        DoubleBuffer out = MPI.newDoubleBuffer(1);
+        int[] one = {1};
+        int[] zero = {0};
+        Datatype[] types = {MPI.DOUBLE};
+        assertNoGarbage(() -> {
+            self.gatherv(in, 1, MPI.DOUBLE, out, one, zero, MPI.DOUBLE, 0);
+            self.allToAllv(in, one, zero, MPI.DOUBLE, out, one, zero, MPI.DOUBLE);
+            self.allToAllw(in, one, zero, types, out, one, zero, types);
+            self.reduceScatterBlock(in, out, 1, MPI.DOUBLE, MPI.SUM);
+        });
     }
 
     /** The best of several tries, since a first use, a compilation or a collection may cost something once. */
