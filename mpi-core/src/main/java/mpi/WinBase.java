@@ -12,6 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The handle behind {@link Win}: the checks that all its calls share, and the calls that describe a window. */
 abstract class WinBase {
+    /**
+     * Initialised by the first window. As a constant it lets the compiler drop the turnstile's code, with which a put
+     * is too large to be inlined into its caller.
+     */
+    private static final class Threads {
+        static final boolean MULTIPLE = Job.current().threadLevel() == Constants.THREAD_MULTIPLE;
+    }
+
     final ErrorScope errors = new ErrorScope(Errhandler.FATAL);
 
     private final Window window;
@@ -24,7 +32,7 @@ abstract class WinBase {
     WinBase(Window window, long declaredSize) {
         this.window = window;
         this.targets = window.targets().table();
-        this.turnstile = window.turnstile();
+        this.turnstile = Threads.MULTIPLE ? window.turnstile() : null;
         this.declaredSize = declaredSize;
     }
 
@@ -39,7 +47,7 @@ abstract class WinBase {
 
     /** Keeps another thread's {@code free} waiting until the ticket that this returns is given to {@link #leave}. */
     final int enter() {
-        if (turnstile == null) {
+        if (!Threads.MULTIPLE || turnstile == null) {
             return 0;
         }
         try {
@@ -51,7 +59,7 @@ abstract class WinBase {
     }
 
     final void leave(int ticket) {
-        if (turnstile != null) {
+        if (Threads.MULTIPLE && turnstile != null) {
             turnstile.leave(ticket);
         }
     }
