@@ -49,7 +49,10 @@ public final class Target extends Mapping {
     int placeInEpoch;
     int lock = UNLOCKED;
 
-    /** Whether a put to the mapping has had no fence after it. With threads, no such flag can be trusted. */
+    /**
+     * Whether a put to the mapping may have had no fence after it. With threads it stays set: they could not trust it,
+     * and would fight over its cache line.
+     */
     private boolean unfenced;
 
     /** Whether the endpoint has ever been given an operation. */
@@ -66,6 +69,7 @@ public final class Target extends Mapping {
         this.lastDisplacement = size / unit;
         this.nativeOrder = peers.isNativeOrder(rank);
         this.multithreaded = windows.isMultithreaded();
+        this.unfenced = multithreaded;
         this.engine = windows.engine();
         this.endpoint = endpoint;
         this.plainLimit = isWhole() && nativeOrder && size >= Long.BYTES ? (size - Long.BYTES) / unit + 1 : 0;
@@ -88,7 +92,7 @@ public final class Target extends Mapping {
         } else {
             putOther(word, bytes, displacement);
         }
-        unfenced = true;
+        notePut();
     }
 
     /** Gets a word of 1 to 8 bytes. */
@@ -135,8 +139,8 @@ public final class Target extends Mapping {
 
     /** Completes this rank's operations, here and at the target, and returns the failure of one, if any. */
     public @Nullable MpiError flush() {
-        if (unfenced || multithreaded) {
-            unfenced = false;
+        if (unfenced) {
+            noteFence();
             VarHandle.fullFence();
         } else {
             // Keeps a loop that polls with gets from reading once, and a later put from overtaking an accumulate.
@@ -172,7 +176,7 @@ public final class Target extends Mapping {
         if (lock == UNLOCKED || lock == UNCHECKED) {
             return flush();
         }
-        unfenced = false;
+        noteFence();
         return endpoint.unlock(lock == EXCLUSIVE);
     }
 
@@ -199,13 +203,21 @@ public final class Target extends Mapping {
     }
 
     void notePut() {
-        unfenced = true;
+        if (!unfenced) {
+            unfenced = true;
+        }
+    }
+
+    private void noteFence() {
+        if (!multithreaded) {
+            unfenced = false;
+        }
     }
 
     /** Updates a mapped word that the target may be waiting for, and wakes it. */
     void signal(Opcode opcode, long displacement, long value) {
         update(opcode, displacement, value);
-        unfenced = false;
+        noteFence();
         VarHandle.fullFence();
         engine.alert(worldRank);
     }
