@@ -39,13 +39,20 @@ public class Announcements extends Span {
     /** Waits for the accesses to a region that are under way. The caller has withdrawn it with a volatile store. */
     final void awaitNone(long base) {
         for (long rank = firstLanes; rank < segment().byteSize(); rank += ControlBlock.LINE_PAIR) {
-            for (int index = 0; index < LANES; index++) {
-                long lane = rank + (long) index * Long.BYTES;
-                if (getVolatile(lane) == base) {
-                    awaitChange(lane, base);
-                }
+            if (isAnnounced(rank, base)) {
+                awaitOther(rank, base);
             }
         }
+    }
+
+    /** Apart from the waiting, so that the compiler unrolls it. */
+    private boolean isAnnounced(long lanes, long base) {
+        for (int index = 0; index < LANES; index++) {
+            if (getVolatile(lanes + (long) index * Long.BYTES) == base) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void contend(long lane, long base) {
@@ -54,9 +61,11 @@ public class Announcements extends Span {
         }
     }
 
-    private void awaitChange(long lane, long seen) {
-        for (int attempt = 0; getAcquire(lane) == seen; ) {
-            attempt = Backoff.pause(attempt);
+    private void awaitOther(long lanes, long base) {
+        for (long lane = lanes; lane < lanes + LANES * Long.BYTES; lane += Long.BYTES) {
+            for (int attempt = 0; getVolatile(lane) == base; ) {
+                attempt = Backoff.pause(attempt);
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package casement.exposure;
 
 import casement.memory.Block;
 import casement.memory.LibraryMemory;
+import casement.memory.RawAccess;
 import casement.memory.Span;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,14 @@ public final class Region extends Span {
      * #release}, whoever frees or drops it meanwhile.
      */
     public Region(MemorySegment given, boolean nativeOrder) {
-        Block block = LibraryMemory.pin(given);
-        long offset = block == null ? -1 : LibraryMemory.offsetOf(given);
+        // Memory that only the collector frees is kept by this reference alone.
+        Block block = RawAccess.isCollected(given) ? null : LibraryMemory.pin(given);
+        long offset = given.byteSize() == 0 ? -1 : LibraryMemory.offsetOf(given);
         // Through the heap, as its peers do, the owner needs no check that the user has not freed it.
-        super(offset < 0 ? given : LibraryMemory.heap().asSlice(offset, given.byteSize()));
+        MemorySegment served =
+                block == null || offset < 0 ? given : LibraryMemory.heap().asSlice(offset, given.byteSize());
+        // A region is served only while its window holds it.
+        super(served, RawAccess.lastsWhileReachable(served));
         this.given = given;
         this.size = given.byteSize();
         this.nativeOrder = nativeOrder;

@@ -127,6 +127,11 @@ public final class RawAccess {
                 && memory.scope().getClass() != CONFINED_SCOPE;
     }
 
+    /** Whether only the garbage collector can free the memory. */
+    public static boolean isCollected(MemorySegment memory) {
+        return memory.scope().getClass() == AUTOMATIC_SCOPE;
+    }
+
     /** Whether this thread may touch the memory, and nobody else can close it. */
     @SuppressWarnings("ReferenceEquality")
     public static boolean staysOpen(MemorySegment memory) {

@@ -18,9 +18,14 @@ public class Span {
     private final long rawLimit;
 
     public Span(MemorySegment segment) {
+        this(segment, RawAccess.isPermanent(segment));
+    }
+
+    /** @param raw whether any thread may write the whole segment by its address, for as long as this span is in use */
+    protected Span(MemorySegment segment, boolean raw) {
         this.segment = segment;
         this.address = segment.address();
-        this.rawLimit = RawAccess.isPermanent(segment) ? Math.max(0, segment.byteSize() - Long.BYTES + 1) : 0;
+        this.rawLimit = raw ? Math.max(0, segment.byteSize() - Long.BYTES + 1) : 0;
     }
 
     public final MemorySegment segment() {

@@ -7,6 +7,7 @@ import casement.osc.OscModule;
 import casement.osc.WindowContext;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The OSC modules of one window: one for each component that has won any of its ranks. */
@@ -14,7 +15,7 @@ final class Modules {
     private final Selector selector;
     private final RankSet ranks;
     private final List<OscComponent> components = new ArrayList<>(2);
-    private final List<OscModule> modules = new ArrayList<>(2);
+    private OscModule[] modules = {};
 
     Modules(Selector selector, RankSet ranks) {
         this.selector = selector;
@@ -25,26 +26,28 @@ final class Modules {
         for (int rank = 0; rank < ranks.size(); rank++) {
             OscComponent component = selector.componentFor(ranks.worldRank(rank));
             if (!components.contains(component)) {
-                modules.add(component.create(window));
+                OscModule module = component.create(window);
+                modules = Arrays.copyOf(modules, modules.length + 1);
+                modules[modules.length - 1] = module;
                 components.add(component);
             }
         }
     }
 
     Endpoint connect(int rank) {
-        return modules.get(components.indexOf(selector.componentFor(ranks.worldRank(rank)))).connect(rank);
+        return modules[components.indexOf(selector.componentFor(ranks.worldRank(rank)))].connect(rank);
     }
 
     /** Tells every module, or if one fails, none. */
     void attach(MemorySegment region, long displacement) {
         int told = 0;
         try {
-            for (; told < modules.size(); told++) {
-                modules.get(told).attach(region, displacement);
+            for (; told < modules.length; told++) {
+                modules[told].attach(region, displacement);
             }
         } catch (RuntimeException refused) {
             while (--told >= 0) {
-                modules.get(told).detach(region, displacement);
+                modules[told].detach(region, displacement);
             }
             throw refused;
         }
@@ -54,12 +57,12 @@ final class Modules {
     void detach(MemorySegment region, long displacement) {
         int told = 0;
         try {
-            for (; told < modules.size(); told++) {
-                modules.get(told).detach(region, displacement);
+            for (; told < modules.length; told++) {
+                modules[told].detach(region, displacement);
             }
         } catch (RuntimeException refused) {
             while (--told >= 0) {
-                modules.get(told).attach(region, displacement);
+                modules[told].attach(region, displacement);
             }
             throw refused;
         }
