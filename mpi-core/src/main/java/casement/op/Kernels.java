@@ -12,8 +12,11 @@ final class Kernels {
     private static final int ELEMENTS = Element.values().length;
     private static final int KINDS = SegmentKind.COUNT;
 
+    /** An output is of one of the kinds, or else in place. */
+    private static final int OUTPUTS = KINDS + 1;
+
     /**
-     * By operator and element, then by the three kinds of segment. Read without a lock: a reader that misses an entry
+     * By operator and element, then by the three kinds of segment and whether it works in place. Read without a lock: a reader that misses an entry
      * looks again with it, and what a combiner needs is in final fields.
      */
     private static final @Nullable Combiner[] @Nullable [] COMBINERS =
@@ -23,6 +26,7 @@ final class Kernels {
 
     private Kernels() {}
 
+    @SuppressWarnings("ReferenceEquality") // An equal segment only gets the general kernel.
     static void combine(
             Operator operator,
             Element element,
@@ -43,7 +47,9 @@ final class Kernels {
         } else if (isFew(element, bytes)) {
             combineWords(operator, element, left, leftAt, right, rightAt, out, outAt, (int) bytes);
         } else {
-            combiner(operator, element, left, right, out).combine(left, leftAt, right, rightAt, out, outAt, bytes);
+            boolean inPlace = right == out && rightAt == outAt;
+            combiner(operator, element, left, right, out, inPlace)
+                    .combine(left, leftAt, right, rightAt, out, outAt, bytes);
         }
     }
 
@@ -85,10 +91,15 @@ final class Kernels {
     }
 
     static Combiner combiner(
-            Operator operator, Element element, MemorySegment left, MemorySegment right, MemorySegment out) {
+            Operator operator,
+            Element element,
+            MemorySegment left,
+            MemorySegment right,
+            MemorySegment out,
+            boolean inPlace) {
         int row = operator.ordinal() * ELEMENTS + element.ordinal();
-        int column =
-                (SegmentKind.indexOf(left) * KINDS + SegmentKind.indexOf(right)) * KINDS + SegmentKind.indexOf(out);
+        int operands = SegmentKind.indexOf(left) * KINDS + SegmentKind.indexOf(right);
+        int column = operands * OUTPUTS + (inPlace ? KINDS : SegmentKind.indexOf(out));
         @Nullable Combiner[] known = COMBINERS[row];
         Combiner combiner = known == null ? null : known[column];
         if (combiner != null) {
@@ -98,13 +109,13 @@ final class Kernels {
         return create(
                 row,
                 column,
-                new Variant(operator, lane, SegmentKind.of(left), SegmentKind.of(right), SegmentKind.of(out)));
+                new Variant(operator, lane, SegmentKind.of(left), SegmentKind.of(right), SegmentKind.of(out), inPlace));
     }
 
     private static synchronized Combiner create(int row, int column, Variant variant) {
         @Nullable Combiner[] known = COMBINERS[row];
         if (known == null) {
-            known = new Combiner[KINDS * KINDS * KINDS];
+            known = new Combiner[KINDS * KINDS * OUTPUTS];
             COMBINERS[row] = known;
         }
         StagedKernel scalar = SCALARS[row];

@@ -122,8 +122,9 @@ final class ScalarKernel extends StagedKernel {
     }
 
     private static long otherWord(Operator operator, Element element, long left, long right) {
-        if (element.isPair()) {
-            return pairWord(operator, element, left, right);
+        Element value = valueInWord(element);
+        if (value != element) {
+            return pairWord(operator, value, left, right);
         } else if (operator == Operator.REPLACE) {
             return left;
         } else if (element == Element.FLOAT) {
@@ -131,6 +132,14 @@ final class ScalarKernel extends StagedKernel {
             return bits((float) real(operator, asFloat(left), asFloat(right)));
         }
         return floatComplex(operator, left, right);
+    }
+
+    /** {@link Element#value} for an element of up to 8 bytes, in a form that the compiler can fold. */
+    private static Element valueInWord(Element element) {
+        if (element == Element.INT2) {
+            return Element.INT;
+        }
+        return element == Element.FLOAT_INT ? Element.FLOAT : element == Element.SHORT_INT ? Element.SHORT : element;
     }
 
     private static long integer(Operator operator, Element element, long left, long right) {
@@ -193,20 +202,20 @@ final class ScalarKernel extends StagedKernel {
         return bits(sum ? a + c : a * c - b * d) << real | bits(sum ? b + d : a * d + b * c) << imaginary;
     }
 
-    private static long pairWord(Operator operator, Element pair, long left, long right) {
-        int value = shift(0, pair.value().size());
-        int index = shift(pair.indexOffset(), Integer.BYTES);
+    private static long pairWord(Operator operator, Element type, long left, long right) {
+        int value = shift(0, type == Element.SHORT ? Short.BYTES : Integer.BYTES);
+        int index = shift(Integer.BYTES, Integer.BYTES);
         if (operator != Operator.REPLACE
                 && !leftWins(
                         operator,
-                        pair.value(),
+                        type,
                         left >>> value,
                         (int) (left >>> index),
                         right >>> value,
                         (int) (right >>> index))) {
             return right;
         }
-        long padding = pair == Element.SHORT_INT ? 0xffffL << shift(Short.BYTES, Short.BYTES) : 0;
+        long padding = type == Element.SHORT ? 0xffffL << shift(Short.BYTES, Short.BYTES) : 0;
         return (left & ~padding) | (right & padding);
     }
 

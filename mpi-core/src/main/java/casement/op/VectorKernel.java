@@ -27,6 +27,7 @@ final class VectorKernel<E> extends SegmentKernel {
     private static final Class<? extends MemorySegment> LEFT = VARIANT.left().segmentClass();
     private static final Class<? extends MemorySegment> RIGHT = VARIANT.right().segmentClass();
     private static final Class<? extends MemorySegment> OUT = VARIANT.out().segmentClass();
+    private static final boolean IN_PLACE = VARIANT.inPlace();
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
     private static final VectorSpecies<?> SPECIES = species(VARIANT.element());
     private static final VectorSpecies<?> LEFT_SPECIES = speciesFor(VARIANT.left());
@@ -60,12 +61,13 @@ final class VectorKernel<E> extends SegmentKernel {
         VectorSpecies<E> species = (VectorSpecies<E>) SPECIES;
         Vector<E> constant = (Vector<E>) CONSTANT;
         MemorySegment first = LEFT.cast(left);
-        MemorySegment second = RIGHT.cast(right);
         MemorySegment target = OUT.cast(out);
+        MemorySegment second = IN_PLACE ? target : RIGHT.cast(right);
+        long secondAt = IN_PLACE ? outAt : rightAt;
         // All in one method: a vector that crosses a call which the compiler declines to inline is boxed.
         for (int at = 0; at < bytes; at += STEP) {
             Vector<?> leftBits = LEFT_SPECIES.fromMemorySegment(first, leftAt + at, ORDER);
-            Vector<?> rightBits = RIGHT_SPECIES.fromMemorySegment(second, rightAt + at, ORDER);
+            Vector<?> rightBits = RIGHT_SPECIES.fromMemorySegment(second, secondAt + at, ORDER);
             Vector<E> a = LEFT_SPECIES == SPECIES ? (Vector<E>) leftBits : leftBits.reinterpretShape(species, 0);
             Vector<E> b = RIGHT_SPECIES == SPECIES ? (Vector<E>) rightBits : rightBits.reinterpretShape(species, 0);
             if (LOGICAL) {

@@ -88,9 +88,16 @@ public final class Transfers {
             @Nullable Object result,
             long displacement,
             long bytes) {
-        if (!Updater.isFew(opcode, 0, bytes)) {
-            return false;
-        }
+        return Updater.isFew(opcode, 0, bytes) && tryUpdateFew(target, opcode, origin, result, displacement, bytes);
+    }
+
+    private static boolean tryUpdateFew(
+            Target target,
+            Opcode opcode,
+            @Nullable Object origin,
+            @Nullable Object result,
+            long displacement,
+            long bytes) {
         boolean fetches = opcode.action() == Action.FETCH;
         long from = opcode.hasOperand() ? Containers.address(origin, bytes, opcode.isArithmetic()) : NO_ADDRESS;
         long to = fetches ? Containers.address(result, bytes, opcode.isArithmetic()) : NO_ADDRESS;

@@ -40,7 +40,8 @@ class OperatorTest {
         final byte[] expected;
         final String description;
 
-        Operands(Variant variant, int elements, boolean inPlace) {
+        Operands(Variant variant, int elements) {
+            boolean inPlace = variant.inPlace();
             Element element = variant.element();
             ByteBuffer a = noise(element, elements);
             ByteBuffer b = noise(element, elements);
@@ -78,7 +79,7 @@ class OperatorTest {
         forEachPairing((operator, element) -> {
             int extent = element.extent();
             for (int i = 0; i < 100 && extent <= Long.BYTES; i++) {
-                Operands operands = new Operands(variant(operator, element), 1, true);
+                Operands operands = new Operands(variant(operator, element, true), 1);
                 long target = Bytes.getWord(operands.right, AT, extent) | higherBits(extent);
                 long operand = Bytes.getWord(operands.left, AT, extent) | higherBits(extent);
                 Bytes.putWord(operands.out, AT, extent, operator.applyWord(element, target, operand));
@@ -91,7 +92,7 @@ class OperatorTest {
     void arraysOfAnyLengthAndKindMatchTheModel() {
         forEachPairing((operator, element) -> {
             for (int elements : new int[] {0, 1, 4, 5, 61, 4100 / element.extent() + 1}) {
-                Operands operands = new Operands(variant(operator, element), elements, random.nextBoolean());
+                Operands operands = new Operands(variant(operator, element), elements);
                 operator.combine(element, operands.left, AT, operands.right, AT, operands.out, AT, elements);
                 operands.verify();
             }
@@ -102,7 +103,7 @@ class OperatorTest {
     void stagedArraysMatchTheModel() {
         forEachPairing((operator, element) -> {
             int elements = 4100 / element.extent() + 1;
-            Operands operands = new Operands(variant(operator, element), elements, random.nextBoolean());
+            Operands operands = new Operands(variant(operator, element), elements);
             MemorySegment left = shared.allocate(operands.left.byteSize()).copyFrom(operands.left);
             operator.combine(element, left, AT, operands.right, AT, operands.out, AT, elements);
             operands.verify();
@@ -135,7 +136,7 @@ class OperatorTest {
     void aHotKernelBecomesAVectorKernel() throws InterruptedException {
         assumeOptimisingCompiler();
         MemorySegment memory = SegmentKind.NATIVE.allocate(1 << 16);
-        Combiner combiner = Kernels.combiner(Operator.SUM, Element.DOUBLE, memory, memory, memory);
+        Combiner combiner = Kernels.combiner(Operator.SUM, Element.DOUBLE, memory, memory, memory, true);
         for (long bytes = 0; bytes <= VectorTrainer.hotBytes(); bytes += memory.byteSize()) {
             Operator.SUM.apply(Element.DOUBLE, memory, 0, memory, 0, memory.byteSize() / Double.BYTES);
         }
@@ -149,7 +150,8 @@ class OperatorTest {
     void doublesInArraysOfOtherTypesGetVectorKernelsToo() {
         assumeOptimisingCompiler();
         Variant variant =
-                new Variant(Operator.SUM, Element.DOUBLE, SegmentKind.BYTES, SegmentKind.LONGS, SegmentKind.INTS);
+                new Variant(
+                        Operator.SUM, Element.DOUBLE, SegmentKind.BYTES, SegmentKind.LONGS, SegmentKind.INTS, false);
         Combiner combiner = new Combiner(variant, StagedKernel.of(Operator.SUM, Element.DOUBLE));
 
         new VectorTrainer(combiner).run();
@@ -177,7 +179,7 @@ class OperatorTest {
     private void verify(Combiner combiner) {
         Element element = combiner.variant().element();
         for (int elements : new int[] {3, 64, 601}) {
-            Operands operands = new Operands(combiner.variant(), elements, false);
+            Operands operands = new Operands(combiner.variant(), elements);
             combiner.combine(
                     operands.left, AT, operands.right, AT, operands.out, AT, (long) elements * element.extent());
             operands.verify();
@@ -205,8 +207,12 @@ class OperatorTest {
     }
 
     private Variant variant(Operator operator, Element element) {
+        return variant(operator, element, random.nextBoolean());
+    }
+
+    private Variant variant(Operator operator, Element element, boolean inPlace) {
         List<SegmentKind> kinds = random.ints(3, 0, SegmentKind.COUNT).mapToObj(i -> SegmentKind.values()[i]).toList();
-        return new Variant(operator, element, kinds.get(0), kinds.get(1), kinds.get(2));
+        return new Variant(operator, element, kinds.get(0), kinds.get(1), kinds.get(inPlace ? 1 : 2), inPlace);
     }
 
     private long higherBits(int extent) {
