@@ -27,6 +27,9 @@ public final class BackgroundCall extends Operation implements Poller, Runnable 
     /** What is left for the thread that learns of the end. */
     private final AtomicReference<@Nullable Runnable> lastStep = new AtomicReference<>();
 
+    /** Belongs to the {@link Circle}, which ends the call by it in constant time. */
+    int placeInCircle;
+
     private @Nullable Stall stall;
     private volatile boolean undelivered;
     private boolean due;

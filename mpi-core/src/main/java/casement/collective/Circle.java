@@ -5,8 +5,8 @@ import casement.error.MpiError;
 import casement.group.RankSet;
 import casement.link.Waiting.Meeting;
 import casement.message.Context;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The ranks of one communicator, and what lasts from one of their collective calls to the next. */
@@ -21,7 +21,7 @@ final class Circle {
     private volatile boolean failureReported;
 
     // Guarded by the engine's lock.
-    private final Set<BackgroundCall> pending = new HashSet<>();
+    private final List<BackgroundCall> pending = new ArrayList<>();
     private boolean released;
 
     /** Needs the engine's lock. */
@@ -104,12 +104,19 @@ final class Circle {
 
     /** Needs the engine's lock. */
     void begin(BackgroundCall call) {
+        call.placeInCircle = pending.size();
         pending.add(call);
     }
 
     /** Needs the engine's lock. */
     void end(BackgroundCall call) {
-        pending.remove(call);
+        int place = call.placeInCircle;
+        if (place < pending.size() && pending.get(place) == call) {
+            BackgroundCall last = pending.getLast();
+            last.placeInCircle = place;
+            pending.set(place, last);
+            pending.removeLast();
+        }
         closeIfUnused();
     }
 

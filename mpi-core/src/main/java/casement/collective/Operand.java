@@ -160,7 +160,7 @@ final class Operand {
 
     /** Keeps the buffer's memory from being freed until {@link #clear}. */
     void pin() {
-        pin = packedBytes == 0 ? null : LibraryMemory.pin(usersMemory);
+        pin = packedBytes == 0 ? null : LibraryMemory.pinHeld(usersMemory);
     }
 
     /** As {@link #pin}, for a blocking call: only if peers may be lent the memory, and another thread could free it. */

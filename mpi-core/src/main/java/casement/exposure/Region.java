@@ -22,8 +22,7 @@ public final class Region extends Span {
      * #release}, whoever frees or drops it meanwhile.
      */
     public Region(MemorySegment given, boolean nativeOrder) {
-        // Memory that only the collector frees is kept by this reference alone.
-        Block block = RawAccess.isCollected(given) ? null : LibraryMemory.pin(given);
+        Block block = LibraryMemory.pinHeld(given);
         long offset = given.byteSize() == 0 ? -1 : LibraryMemory.offsetOf(given);
         // Through the heap, as its peers do, the owner needs no check that the user has not freed it.
         MemorySegment served =

@@ -99,6 +99,11 @@ public final class LibraryMemory {
         throw ErrorClass.BUFFER.error("the memory is freed: bytes=%d", memory.byteSize());
     }
 
+    /** As {@link #pin}, for a caller that keeps the segment reachable. Memory that only the collector frees needs none. */
+    public static @Nullable Block pinHeld(MemorySegment memory) {
+        return RawAccess.isCollected(memory) ? null : pin(memory);
+    }
+
     /**
      * Whether a blocking call that moves so many bytes must {@link #pin} its memory, against a free by another thread.
      * Fewer bytes are touched only through the user's segment, which then throws.

@@ -128,7 +128,7 @@ public final class RawAccess {
     }
 
     /** Whether only the garbage collector can free the memory. */
-    public static boolean isCollected(MemorySegment memory) {
+    static boolean isCollected(MemorySegment memory) {
         return memory.scope().getClass() == AUTOMATIC_SCOPE;
     }
 
