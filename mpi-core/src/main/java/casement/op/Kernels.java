@@ -132,7 +132,7 @@ final class Kernels {
     }
 
     /** Complex numbers add as twice as many real ones. */
-    private static Element laneOf(Operator operator, Element element) {
+    static Element laneOf(Operator operator, Element element) {
         if (operator == Operator.SUM && element == Element.FLOAT_COMPLEX) {
             return Element.FLOAT;
         }

@@ -66,9 +66,9 @@ public final class VectorTrainer implements Runnable {
         }
     }
 
-    /** Pairs and complex products mix neighbouring lanes. */
+    /** A vector would write the padding of a pair that has some. */
     static boolean suits(Element element) {
-        return element.isInteger() || element == Element.FLOAT || element == Element.DOUBLE;
+        return element.size() == element.extent() && element != Element.PACKED;
     }
 
     static boolean isAvailable() {

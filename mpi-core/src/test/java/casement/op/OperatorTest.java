@@ -196,7 +196,10 @@ class OperatorTest {
 
     private static void forEachVectorPairing(BiConsumer<Operator, Element> check) {
         forEachPairing((operator, element) -> {
-            if (VectorTrainer.suits(element) && operator != Operator.REPLACE && operator != Operator.NO_OP) {
+            if (VectorTrainer.suits(element)
+                    && Kernels.laneOf(operator, element) == element
+                    && operator != Operator.REPLACE
+                    && operator != Operator.NO_OP) {
                 check.accept(operator, element);
             }
         });
