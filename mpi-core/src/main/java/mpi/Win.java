@@ -226,7 +226,7 @@ public final class Win extends WinValues implements Freeable {
     /**
      * Waits for all ranks, and releases the window. Collective. All updates have then landed, regions are detached, and
      * the caller's memory is the caller's again. Under {@code THREAD_MULTIPLE} it first waits for operations that other
-     * threads have begun; their later ones raise {@code ERR_WIN}.
+     * threads have begun, and fails if one of those does. Their later ones raise {@code ERR_WIN}.
      *
      * @throws MPIException {@code ERR_RMA_SYNC}, leaving the window usable, if this rank has an epoch open, or if other
      *     ranks fence or finalize instead

@@ -25,8 +25,7 @@ public final class Region extends Span {
         Block block = LibraryMemory.pinHeld(given);
         long offset = given.byteSize() == 0 ? -1 : LibraryMemory.offsetOf(given);
         // Through the heap, as its peers do, the owner needs no check that the user has not freed it.
-        MemorySegment served =
-                block == null || offset < 0 ? given : LibraryMemory.heap().asSlice(offset, given.byteSize());
+        MemorySegment served = block == null ? given : throughHeap(given, offset);
         // A region is served only while its window holds it.
         super(served, RawAccess.lastsWhileReachable(served));
         this.given = given;
@@ -39,6 +38,11 @@ public final class Region extends Span {
     /** The memory as the user gave it. */
     public MemorySegment given() {
         return given;
+    }
+
+    /** The memory for this process's own {@link Mapping} of it. */
+    public MemorySegment mapped() {
+        return throughHeap(given, heapOffset);
     }
 
     public long size() {
@@ -86,5 +90,9 @@ public final class Region extends Span {
 
     void placeAt(long base) {
         this.base = base;
+    }
+
+    private static MemorySegment throughHeap(MemorySegment memory, long heapOffset) {
+        return heapOffset < 0 ? memory : LibraryMemory.heap().asSlice(heapOffset, memory.byteSize());
     }
 }

@@ -68,7 +68,7 @@ final class Endpoints implements WindowContext {
         Region whole = home.exposure().whole();
         Mapping mapping = Mapping.NONE;
         if (whole != null) {
-            MemorySegment memory = own ? whole.segment() : known.memory(rank);
+            MemorySegment memory = own ? whole.mapped() : known.memory(rank);
             mapping = memory == null ? Mapping.NONE : new Mapping(memory, control);
         } else if (shares) {
             MappedRegions regions = new MappedRegions(rank, control, windows.localIndex());

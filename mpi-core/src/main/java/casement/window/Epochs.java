@@ -24,7 +24,10 @@ public final class Epochs extends Guard {
     static final int STARTED = 3;
     static final int LOCKED = 4;
     static final int LOCKED_ALL = 5;
-    static final int FREEING = 6;
+
+    // While unlockAll and free wait, so that another thread opens no target behind them.
+    static final int UNLOCKING_ALL = 6;
+    static final int FREEING = 7;
 
     private final Targets targets;
     private Target[] open = new Target[2];
@@ -73,8 +76,8 @@ public final class Epochs extends Guard {
         enter();
         try {
             state = state == FENCED ? FENCE : state;
-            // In any other state, another thread has closed the operation's epoch meanwhile.
-            if (state == FENCE || state == LOCKED_ALL || !Checks.ENABLED) {
+            // Otherwise another thread has closed the operation's epoch meanwhile.
+            if (state == FENCE || (state == LOCKED_ALL ? target.isLocked() : !Checks.ENABLED)) {
                 open(target);
             }
         } finally {
@@ -184,6 +187,7 @@ public final class Epochs extends Guard {
             case STARTED -> "an epoch opened by start is waiting for complete";
             case LOCKED -> "an epoch opened by lock is waiting for unlock";
             case LOCKED_ALL -> "an epoch opened by lockAll is waiting for unlockAll";
+            case UNLOCKING_ALL -> "another thread is in unlockAll";
             case FREEING -> "another thread is freeing the window";
             default -> "no epoch is open";
         };
@@ -193,6 +197,7 @@ public final class Epochs extends Guard {
         return switch (state) {
             case STARTED -> ErrorClass.RMA_SYNC.error("rank %d is not in the group that was given to start", rank);
             case LOCKED -> ErrorClass.RMA_SYNC.error("rank %d is not locked", rank);
+            case UNLOCKING_ALL, FREEING -> refusal();
             default ->
                     ErrorClass.RMA_SYNC.error(
                             "no epoch is open to rank %d: call fence, start, lock or lockAll first", rank);

@@ -114,10 +114,18 @@ public final class PassiveTarget {
     }
 
     public void unlockAll() {
-        epochs.require(Epochs.LOCKED_ALL, "lockAll");
-        MpiError failure = epochs.sweep(Sweep.UNLOCK);
-        epochs.closeAll(Epochs.NONE);
-        MpiError.throwIfAny(failure);
+        epochs.enter();
+        try {
+            epochs.require(Epochs.LOCKED_ALL, "lockAll");
+            epochs.state = Epochs.UNLOCKING_ALL;
+        } finally {
+            epochs.exit();
+        }
+        try {
+            MpiError.throwIfAny(epochs.sweep(Sweep.UNLOCK));
+        } finally {
+            epochs.closeAll(Epochs.NONE);
+        }
     }
 
     /** Flushes a target that the caller has not found open under a lock. */

@@ -1,5 +1,6 @@
 package casement.window;
 
+import casement.error.MpiError;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +37,11 @@ public final class Targets {
         return byRank.length;
     }
 
-    /** Waits until no operation is on its way. Their failures are of no use to a window that is being freed. */
+    /** Waits until no operation is on its way, or throws the failure of one. */
     void flushEndpoints() {
         for (Target target : byRank) {
             if (target != null) {
-                target.flushEndpoint();
+                MpiError.throwIfAny(target.flushEndpoint());
             }
         }
     }

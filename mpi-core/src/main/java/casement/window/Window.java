@@ -160,7 +160,7 @@ public final class Window {
             home.closePeerViews();
             ownView = null;
             awaitOtherRanks(closing);
-        } catch (RuntimeException refused) {
+        } catch (RuntimeException | Error refused) {
             if (!freed) {
                 reopen(before);
             }

@@ -58,6 +58,22 @@ class StragglerTest {
         }
     }
 
+    /** Distant ranks are locked on first use, which must not slip in behind the unlocks. */
+    @MpiTest(ranks = 3, nodes = 3)
+    void noLockOutlivesUnlockAll() throws InterruptedException {
+        try (Win win = Win.allocate(Long.BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD)) {
+            win.setErrhandler(MPI.ERRORS_RETURN);
+            for (int round = 0; MPI.COMM_WORLD.getRank() == 0 && round < 10 * ROUNDS; round++) {
+                win.lockAll(0);
+                CompletableFuture<Integer> straggler = untilRefused(call -> win.fetchAndAdd(call < 2 ? 1 : 2, 0, 1));
+                win.unlockAll();
+                assertThat(straggler.join()).isEqualTo(MPI.ERR_RMA_SYNC);
+            }
+            MPI.COMM_WORLD.barrier();
+            win.lock(MPI.LOCK_EXCLUSIVE, 2, 0).close();
+        }
+    }
+
     @MpiTest(ranks = 2)
     void anAttachIsRefusedOrUndone() throws InterruptedException {
         for (int round = 0; round < ROUNDS; round++) {
