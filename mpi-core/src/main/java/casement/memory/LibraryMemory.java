@@ -99,7 +99,7 @@ public final class LibraryMemory {
         throw ErrorClass.BUFFER.error("the memory is freed: bytes=%d", memory.byteSize());
     }
 
-    /** As {@link #pin}, for a caller that keeps the segment reachable. Memory that only the collector frees needs none. */
+    /** As {@link #pin}, for a caller that keeps the segment reachable. That alone keeps what the collector frees. */
     public static @Nullable Block pinHeld(MemorySegment memory) {
         return RawAccess.isCollected(memory) ? null : pin(memory);
     }

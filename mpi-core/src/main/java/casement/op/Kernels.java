@@ -16,7 +16,7 @@ final class Kernels {
     private static final int OUTPUTS = KINDS + 1;
 
     /**
-     * By operator and element, then by the three kinds of segment and whether it works in place. Read without a lock: a reader that misses an entry
+     * By operator and element, then by the three kinds of segment. Read without a lock: a reader that misses an entry
      * looks again with it, and what a combiner needs is in final fields.
      */
     private static final @Nullable Combiner[] @Nullable [] COMBINERS =

@@ -183,6 +183,7 @@ final class VectorKernel<E> extends SegmentKernel {
         };
     }
 
+    /** Pairs and complex numbers make no use of theirs. */
     private static VectorOperators.Binary operation(Operator operator, Element element) {
         boolean unsigned = element == Element.BYTE || element == Element.BOOLEAN || element == Element.CHAR;
         return switch (operator) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The wait for a 64-bit word of this rank's window to pass a test. */
 public final class WordWait implements Wait {
-    /** A relation of the word to a value. It runs under the engine's lock, and its {@code toString} goes into hang reports. */
+    /** A comparison with a value. It runs under the engine's lock, and its {@code toString} goes into hang reports. */
     public interface Test {
         boolean passes(long word, long value);
     }
