@@ -13,7 +13,7 @@ import mpi.MPI;
 import mpi.Win;
 import mpi.junit.MpiTest;
 
-/** Operations on a mapped window, and collectives, leave nothing on the Java heap, even with no help from the optimising compiler. */
+/** Operations on a mapped window and collectives leave no garbage, even without the optimising compiler. */
 class GarbageTest {
     private static final int CALLS = 500;
     private static final long HALF_AN_OBJECT = 8;

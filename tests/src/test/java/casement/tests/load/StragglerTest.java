@@ -15,7 +15,7 @@ import mpi.junit.MpiTest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A program frees a window without having joined a thread that uses it. That thread gets an error, and harms nothing. */
+/** A program frees a window before it has joined a thread that uses it. That thread gets an error, and does no harm. */
 @MpiTest(ranks = 2)
 @MpiTest(ranks = 3, nodes = 3)
 class StragglerTest {
