@@ -2,7 +2,10 @@ package casement.pmi;
 
 import casement.error.MpiError;
 import casement.os.LastWords;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -20,6 +23,11 @@ final class JobEnder {
 
     /** The time that another launcher gets to forward our last output. Slurm drops what an abort overtakes. */
     private static final long FORWARDING_NS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** More than the JDK holds open at once to read something of its own. */
+    private static final int FEW_FILES = 4;
+
+    private static final String ANY_FILE = "/dev/null";
 
     private final @Nullable Launcher launcher;
     private final int rank;
@@ -60,6 +68,11 @@ final class JobEnder {
         try {
             System.out.flush();
             System.err.flush();
+            if (!canOpen(FEW_FILES)) {
+                message =
+                        message.stripTrailing()
+                                + "\nThe process has too many open files: raise its limit with ulimit -n.";
+            }
             if (launcher == null || !inJob.get()) {
                 print(message);
             } else {
@@ -72,6 +85,15 @@ final class JobEnder {
             lastWords.halt();
         } finally {
             Runtime.getRuntime().halt(status);
+        }
+    }
+
+    /** The JDK sometimes drops the cause when it cannot open a file of its own, such as its cryptographic policy. */
+    private static boolean canOpen(int files) {
+        try (InputStream _ = new FileInputStream(ANY_FILE)) {
+            return files == 1 || canOpen(files - 1);
+        } catch (IOException refused) {
+            return !new File(ANY_FILE).canRead();
         }
     }
 

@@ -7,7 +7,10 @@ import casement.tests.Launch;
 import casement.tests.Needs;
 import casement.tests.Run;
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +82,16 @@ class TightHostTest {
             assertThat(spare).isLessThan(32);
         }
         assertThat(spare).isGreaterThan(1);
+    }
+
+    @Test
+    void aFailureThatHidesALackOfDescriptorsNamesIt() {
+        Launch launch = Launch.brief(Placement.of(1));
+        assertThat(launch.runAfter(List.of("sh"), "ulimit -n 512", HiddenCause.class, 2).err())
+                .contains("no cause given", "too many open files");
+        assertThat(launch.runAfter(List.of("sh"), "ulimit -n 512", HiddenCause.class, 16).err())
+                .contains("no cause given")
+                .doesNotContain("open files");
     }
 
     @Test
@@ -167,6 +180,25 @@ class TightHostTest {
                 }
             }
             MPI.COMM_WORLD.barrier();
+        }
+    }
+
+    /** Takes all descriptors but so many, and fails without saying why. */
+    static final class HiddenCause {
+        private static final List<InputStream> HELD = new ArrayList<>();
+
+        public static void main(String[] args) throws IOException {
+            MPI.Init(args);
+            try {
+                while (true) {
+                    HELD.add(new FileInputStream("/dev/null"));
+                }
+            } catch (FileNotFoundException noneLeft) {
+                for (InputStream spare : HELD.subList(0, Integer.parseInt(args[0]))) {
+                    spare.close();
+                }
+            }
+            throw new IllegalStateException("no cause given");
         }
     }
 
